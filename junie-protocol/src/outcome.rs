@@ -1,0 +1,114 @@
+//! The one result of a turn.
+
+use crate::{ConfirmedId, Event, Exit, Problem, Usage};
+
+/// What a shell reports for a program that SIGINT ended.
+pub(crate) const INTERRUPTED: i32 = 130;
+
+/// Why Junie's process is gone. The first reason counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It exited by itself with this status.
+    Exited(i32),
+    /// It died of this signal, which the caller did not send.
+    Signalled(i32),
+    /// The caller stopped it because a [`Directive`](crate::Directive) said so.
+    Stopped,
+    /// The caller stopped it because the user asked.
+    Cancelled,
+    /// The caller stopped it because the whole turn took too long.
+    TimedOut,
+    /// The caller stopped it because it was silent for too long.
+    IdleTimedOut,
+}
+
+/// How a turn came out.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// Junie finished the task.
+    Completed(Completion),
+    /// Something went wrong. The stored id stays as it was.
+    Failed(Failure),
+    /// The user stopped it. The stored id stays as it was.
+    Cancelled,
+}
+
+impl Outcome {
+    /// The events that end the turn: the fatal error if there is one, `stop`, then `exit`.
+    ///
+    /// The decoder leaves these to the caller, who must first store the id and clean up.
+    pub fn closing_events(&self) -> Vec<Event> {
+        match self {
+            Self::Completed(_) => vec![Event::Stop, Event::Exit(Exit::new(0))],
+            Self::Cancelled => vec![Event::Stop, Event::Exit(Exit::new(INTERRUPTED))],
+            Self::Failed(failure) => vec![
+                Event::Error(failure.problem.clone()),
+                Event::Stop,
+                Event::Exit(failure.exit.clone()),
+            ],
+        }
+    }
+}
+
+/// What a successful turn produced. All of it is empty in direct mode, where nothing is read.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Completion {
+    /// The id to store for the next turn.
+    pub id: Option<ConfirmedId>,
+    /// Junie's answer.
+    pub answer: String,
+    /// The files that Junie says it changed.
+    pub changes: Vec<Change>,
+    /// One row for each model.
+    pub usage: Vec<Usage>,
+}
+
+/// Why a turn failed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The first cause.
+    pub problem: Problem,
+    /// The status to report, which is never 0.
+    pub exit: Exit,
+}
+
+impl Failure {
+    /// A failure that Junie had no part in, such as a full disk.
+    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self {
+            problem: Problem::fatal(code, message),
+            exit: Exit::new(1),
+        }
+    }
+}
+
+/// One file that Junie changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// Relative to the project; for a renamed file, its new path.
+    pub path: String,
+    /// What happened to it.
+    pub kind: ChangeKind,
+}
+
+/// What happened to a file, going by which of its two paths Junie gave.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// It has a path only after the turn.
+    Added,
+    /// It has the same path before and after.
+    Modified,
+    /// It has a path only before the turn.
+    Deleted,
+    /// It has two different paths.
+    Renamed {
+        /// The path before the turn.
+        from: String,
+    },
+}

@@ -1,0 +1,301 @@
+//! The state machine: one line of the stream in, events out.
+
+use serde::de::IgnoredAny;
+
+use crate::decoder::Options;
+use crate::fault::Fault;
+use crate::quote::{self, LONG, SHORT, quote};
+use crate::wire::{Field, Record};
+use crate::{
+    Completion, Content, Event, EventSink, Message, NativeId, Problem, ToolInput, ToolResult,
+    ToolUse, result, surrogates, unknown,
+};
+
+const MAX_DIAGNOSTICS: u64 = 20;
+/// The step that repeats the answer.
+const ANSWER_STEP: &str = "TASK RESULT";
+
+#[derive(Default)]
+pub(crate) enum Phase {
+    /// No record yet.
+    #[default]
+    Silent,
+    Working,
+    /// A valid `result` has come. The completion has no id until the exit confirms it.
+    Answered(Completion),
+    Faulted(Fault),
+}
+
+#[derive(Default)]
+pub(crate) struct Turn {
+    pub(crate) options: Options,
+    pub(crate) phase: Phase,
+    pub(crate) tentative_id: Option<NativeId>,
+    pub(crate) last_system_message: String,
+    pub(crate) first_noise: String,
+    pub(crate) unknown_records: u64,
+    /// The last timestamp seen, which stands in for a missing one.
+    time: Option<u64>,
+    lines: u64,
+    records: u64,
+    diagnostics: u64,
+}
+
+/// Whether a line's LF arrived.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LineEnd {
+    Seen,
+    Missing,
+}
+
+impl Turn {
+    pub(crate) fn read_line(&mut self, bytes: &[u8], end: LineEnd, sink: &mut impl EventSink) {
+        self.lines += 1;
+        let text = String::from_utf8_lossy(bytes);
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if text.is_empty() {
+            return;
+        }
+        match &self.phase {
+            Phase::Faulted(fault) if fault.may_be_a_symptom() => self.look_for_cause(text, sink),
+            Phase::Faulted(_) => {}
+            _ => {
+                if let Err(fault) = self.read_text(text, end, sink) {
+                    self.phase = Phase::Faulted(fault);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn refuse_long_line(&mut self) {
+        if !matches!(self.phase, Phase::Faulted(_)) {
+            self.phase = Phase::Faulted(Fault::RecordTooLarge {
+                line: self.lines + 1,
+                limit: self.options.max_record_bytes,
+            });
+        }
+    }
+
+    fn read_text(
+        &mut self,
+        text: &str,
+        end: LineEnd,
+        sink: &mut impl EventSink,
+    ) -> Result<(), Fault> {
+        let line = self.lines;
+        if !text.starts_with('{') {
+            return self.read_noise(text, sink);
+        }
+        let json = surrogates::replace_unpaired(text);
+        match serde_json::from_str(&json) {
+            Ok(record) => self.read_record(&record, sink),
+            Err(_) if end == LineEnd::Missing || began_as_result(text) => {
+                Err(Fault::Truncated { line })
+            }
+            Err(error) => Err(Fault::InvalidJson {
+                line,
+                column: error.column(),
+            }),
+        }
+    }
+
+    fn read_noise(&mut self, text: &str, sink: &mut impl EventSink) -> Result<(), Fault> {
+        if serde_json::from_str::<IgnoredAny>(text).is_ok() {
+            return Err(Fault::InvalidEvent {
+                line: self.lines,
+                fault: "it is JSON, but not an object".to_owned(),
+            });
+        }
+        let noise = quote(text, SHORT, sink);
+        let message = format!("Skipped a line that is not JSON: {noise}");
+        self.diagnose("junie_protocol_noise", message, sink);
+        if self.first_noise.is_empty() && !quote::is_jvm_echo(text) {
+            self.first_noise = noise;
+        }
+        Ok(())
+    }
+
+    fn read_record(&mut self, record: &Record<'_>, sink: &mut impl EventSink) -> Result<(), Fault> {
+        let line = self.lines;
+        let kind = record.kind.nonblank().ok_or(Fault::MissingType { line })?;
+        self.records += 1;
+        if let Some(timestamp) = record.timestamp.non_negative() {
+            self.time = Some(timestamp as u64);
+        }
+        if let Phase::Silent = self.phase {
+            self.phase = Phase::Working;
+        }
+
+        match kind {
+            "error" => Err(cli_error(record, sink)),
+            "result" => self.read_result(record, sink),
+            "session" | "step" | "system" if matches!(self.phase, Phase::Answered(_)) => {
+                if kind == "system" {
+                    self.last_system_message = quote(&record.prose(), LONG, sink);
+                }
+                let message = format!("Ignored a `{kind}` record that came after the result.");
+                self.diagnose("junie_protocol_late_event", message, sink);
+                Ok(())
+            }
+            "session" => self.read_session(record, sink),
+            "step" | "system" => self.read_progress(kind, record, sink),
+            _ => self.read_unknown(kind, sink),
+        }
+    }
+
+    fn read_session(&mut self, record: &Record<'_>, sink: &impl EventSink) -> Result<(), Fault> {
+        // An id gets stored and passed as an argument, so one that holds a secret is unusable.
+        let text = record.session_id.text().filter(|id| sink.redact(id) == *id);
+        let id: Option<NativeId> = text.and_then(|id| id.parse().ok());
+        let id = id.ok_or(Fault::BlankSessionId)?;
+
+        if self.options.resume.as_ref().is_some_and(|old| *old != id) {
+            return Err(Fault::SessionIdMismatch);
+        }
+        if *self.tentative_id.get_or_insert_with(|| id.clone()) != id {
+            return Err(Fault::SessionIdChanged);
+        }
+        Ok(())
+    }
+
+    fn read_progress(
+        &mut self,
+        kind: &str,
+        record: &Record<'_>,
+        sink: &mut impl EventSink,
+    ) -> Result<(), Fault> {
+        if let Some(field) = record.field_that_is_not_text() {
+            return Err(Fault::InvalidEvent {
+                line: self.lines,
+                fault: format!("its `{field}` is not a string"),
+            });
+        }
+        match record.name.nonblank().filter(|_| kind == "step") {
+            Some(name) if name.trim() == ANSWER_STEP => {}
+            Some(name) => self.emit_tool_call(name, record, sink),
+            None => {
+                let prose = sink.redact(&record.prose()).into_owned();
+                if prose.is_empty() {
+                    return Ok(());
+                }
+                if kind == "system" {
+                    self.last_system_message = quote(&prose, LONG, sink);
+                }
+                self.emit_text(kind, Content::Text(prose), sink);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_result(&mut self, record: &Record<'_>, sink: &mut impl EventSink) -> Result<(), Fault> {
+        let line = self.lines;
+        let mut result =
+            result::validate(record, sink).map_err(|fault| Fault::InvalidResult { line, fault })?;
+        if let Phase::Answered(_) = self.phase {
+            let message = "Ignored a second `result` record.".to_owned();
+            self.diagnose("junie_protocol_duplicate_result", message, sink);
+            return Ok(());
+        }
+
+        if !result.answer.trim().is_empty() {
+            self.emit_text("result", Content::Answer(result.answer.clone()), sink);
+        }
+        let session = self.tentative_id.as_ref().map_or("none", NativeId::as_str);
+        for (row, usage) in result.usage.iter_mut().enumerate() {
+            usage.id = format!("junie-usage-{session}-{}-{row}", self.options.started_at);
+            usage.observed_at = self.now();
+            sink.emit(Event::Usage(usage.clone()));
+        }
+        self.phase = Phase::Answered(Completion {
+            id: None,
+            answer: result.answer,
+            changes: result.changes,
+            usage: result.usage,
+        });
+        Ok(())
+    }
+
+    fn read_unknown(&mut self, kind: &str, sink: &mut impl EventSink) -> Result<(), Fault> {
+        let quoted = quote(kind, SHORT, sink);
+        if unknown::sounds_terminal(kind) {
+            return Err(Fault::UnknownTerminal {
+                line: self.lines,
+                kind: quoted,
+            });
+        }
+        self.unknown_records += 1;
+        let message = format!("Skipped a record of the unknown type `{quoted}`.");
+        self.diagnose("junie_protocol_unknown_event", message, sink);
+        Ok(())
+    }
+
+    /// After a malformed ending, only Junie's own account of what went wrong still matters.
+    fn look_for_cause(&mut self, text: &str, sink: &impl EventSink) {
+        let json = surrogates::replace_unpaired(text);
+        let Ok(record) = serde_json::from_str::<Record<'_>>(&json) else {
+            return;
+        };
+        match record.kind.text() {
+            Some("error") => self.phase = Phase::Faulted(cli_error(&record, sink)),
+            Some("system") => self.last_system_message = quote(&record.prose(), LONG, sink),
+            _ => {}
+        }
+    }
+
+    fn emit_tool_call(&self, name: &str, record: &Record<'_>, sink: &mut impl EventSink) {
+        let redacted = |field: &Field<'_>| Some(sink.redact(field.nonblank()?).into_owned());
+        let input = ToolInput {
+            message: redacted(&record.message),
+            details: redacted(&record.details),
+        };
+        let output = redacted(&record.output).or_else(|| input.details.clone());
+
+        let id = self.message_id("step");
+        let result_id = [&id, ":result"].concat();
+        let call = ToolUse::new(id.clone(), &sink.redact(name), input);
+        let result = ToolResult::new(id.clone(), output.unwrap_or_default());
+        let message = |id, content| Event::Message(Message::new(id, self.now(), content));
+        sink.emit(message(id, Content::ToolUse(call)));
+        sink.emit(message(result_id, Content::ToolResult(result)));
+    }
+
+    fn emit_text(&self, kind: &str, content: Content, sink: &mut impl EventSink) {
+        let mut message = Message::new(self.message_id(kind), self.now(), content);
+        message.model.clone_from(&self.options.model);
+        sink.emit(Event::Message(message));
+    }
+
+    fn diagnose(&mut self, code: &'static str, message: String, sink: &mut impl EventSink) {
+        self.diagnostics += 1;
+        let problem = match self.diagnostics.cmp(&MAX_DIAGNOSTICS) {
+            std::cmp::Ordering::Less => Problem::warning(code, message),
+            std::cmp::Ordering::Equal => Problem::warning(
+                "junie_protocol_diagnostics_capped",
+                "Further warnings about Junie's stream are left out for this turn.",
+            ),
+            std::cmp::Ordering::Greater => return,
+        };
+        sink.emit(Event::Error(problem));
+    }
+
+    fn message_id(&self, kind: &str) -> String {
+        format!("junie-{kind}-{}-{}", self.now(), self.records)
+    }
+
+    fn now(&self) -> u64 {
+        self.time.unwrap_or(self.options.started_at)
+    }
+}
+
+fn cli_error(record: &Record<'_>, sink: &impl EventSink) -> Fault {
+    Fault::CliError(quote(&record.prose(), LONG, sink))
+}
+
+/// Junie writes `type` first, so even a broken line shows what it was meant to be.
+fn began_as_result(line: &str) -> bool {
+    line.split('"')
+        .skip(1)
+        .step_by(2)
+        .take(2)
+        .eq(["type", "result"])
+}

@@ -1,0 +1,158 @@
+//! Weighs what the stream said against how the process ended, and names the first cause.
+
+use crate::fault::Fault;
+use crate::outcome::INTERRUPTED;
+use crate::turn::{Phase, Turn};
+use crate::{Completion, ConfirmedId, Ending, Event, EventSink, Exit, Failure, Outcome, Problem};
+
+const SIGINT: i32 = 2;
+
+/// Lower-cased pieces of the ways in which Junie and its providers refuse a sign-in.
+const SIGN_IN_FAILURES: [&str; 7] = [
+    "authoriz",
+    "authenticat",
+    "api key",
+    "invalid token",
+    "signed in",
+    "logged in",
+    "sign in",
+];
+
+pub(crate) fn judge(
+    mut turn: Turn,
+    ending: Ending,
+    stderr: String,
+    sink: &mut impl EventSink,
+) -> Outcome {
+    if ending == Ending::Cancelled {
+        return Outcome::Cancelled;
+    }
+    let phase = std::mem::take(&mut turn.phase);
+    match first_cause(phase, ending).and_then(|completion| confirm(&turn, completion)) {
+        Ok(completion) => {
+            warn_if_empty(&completion, sink);
+            Outcome::Completed(completion)
+        }
+        Err(fault) => Outcome::Failed(failure(&turn, &fault, ending, stderr)),
+    }
+}
+
+fn first_cause(phase: Phase, ending: Ending) -> Result<Completion, Fault> {
+    // Whatever Junie wrote as it was being stopped is a consequence.
+    if let Some(timeout) = timeout(ending) {
+        return Err(timeout);
+    }
+    match (phase, own_failure(ending)) {
+        (Phase::Faulted(fault), Some(exit)) if fault.may_be_a_symptom() => Err(exit),
+        (Phase::Faulted(fault), _) | (_, Some(fault)) => Err(fault),
+        (Phase::Silent, None) => Err(Fault::EmptyStream),
+        (Phase::Answered(completion), None) if ending == Ending::Exited(0) => Ok(completion),
+        (Phase::Answered(_) | Phase::Working, None) => Err(Fault::IncompleteStream),
+    }
+}
+
+fn confirm(turn: &Turn, completion: Completion) -> Result<Completion, Fault> {
+    match (&turn.tentative_id, &turn.options.resume) {
+        (Some(id), _) => Ok(Completion {
+            id: Some(ConfirmedId(id.clone())),
+            ..completion
+        }),
+        (None, Some(_)) => Err(Fault::ForgottenSession),
+        (None, None) => Err(Fault::NoSessionRecord),
+    }
+}
+
+impl Outcome {
+    /// The outcome of a turn in direct mode, where the process status is all that is known.
+    pub fn of_direct_mode(ending: Ending) -> Self {
+        // Junie has the terminal, so the user's Ctrl-C reaches it and not the caller.
+        let interrupted = matches!(
+            ending,
+            Ending::Exited(INTERRUPTED) | Ending::Signalled(SIGINT)
+        );
+        match timeout(ending).or_else(|| own_failure(ending)) {
+            Some(fault) if !interrupted => {
+                Self::Failed(failure(&Turn::default(), &fault, ending, String::new()))
+            }
+            None if ending == Ending::Exited(0) => Self::Completed(Completion::default()),
+            _ => Self::Cancelled,
+        }
+    }
+}
+
+fn timeout(ending: Ending) -> Option<Fault> {
+    match ending {
+        Ending::TimedOut => Some(Fault::TurnTimeout),
+        Ending::IdleTimedOut => Some(Fault::IdleTimeout),
+        _ => None,
+    }
+}
+
+fn own_failure(ending: Ending) -> Option<Fault> {
+    let how = match ending {
+        Ending::Exited(0) => return None,
+        Ending::Exited(status) => format!("exited with status {status}"),
+        Ending::Signalled(signal) => format!("was killed by signal {signal}"),
+        _ => return None,
+    };
+    Some(Fault::ProcessExit(how))
+}
+
+fn warn_if_empty(completion: &Completion, sink: &mut impl EventSink) {
+    if completion.answer.trim().is_empty() {
+        sink.emit(Event::Error(Problem::warning(
+            "junie_empty_result",
+            "Junie finished without an answer, as it does when it reaches its step limit. \
+             Check the work, and continue the session if it is not done.",
+        )));
+    }
+}
+
+fn failure(turn: &Turn, fault: &Fault, ending: Ending, stderr: String) -> Failure {
+    let mut problem = fault.problem();
+    for clue in clues(turn, fault, &stderr) {
+        problem.message.push('\n');
+        problem.message.push_str(clue);
+    }
+    let lowered = problem.message.to_lowercase();
+    if SIGN_IN_FAILURES.iter().any(|sign| lowered.contains(sign)) {
+        let variables = turn.options.key_variables.join(" or ");
+        let advice = format!("\nSet {variables} to a valid key: a session has no stored sign-in.");
+        problem.message.push_str(&advice);
+    }
+
+    let (status, signal) = match ending {
+        Ending::Exited(status) => (Some(status), None),
+        Ending::Signalled(signal) => (None, Some(signal)),
+        _ => (None, None),
+    };
+    if let Fault::ProcessExit(_) = fault {
+        problem = problem
+            .with("exitCode", status)
+            .with("signal", signal)
+            .with("unknownEventCount", turn.unknown_records);
+    }
+    let exit_code = match (status, signal) {
+        (Some(status), _) if status != 0 => status,
+        (_, Some(_)) => INTERRUPTED,
+        _ => 1,
+    };
+    let stderr = Some(stderr).filter(|text| !text.is_empty());
+    Failure {
+        problem,
+        exit: Exit { exit_code, stderr },
+    }
+}
+
+/// What else Junie said that may explain the fault.
+fn clues<'a>(turn: &'a Turn, fault: &Fault, stderr: &'a str) -> Vec<&'a str> {
+    let said = turn.last_system_message.as_str();
+    let clues = match fault {
+        Fault::CliError(_) => vec![],
+        Fault::EmptyStream => vec![turn.first_noise.as_str(), stderr],
+        Fault::ProcessExit(_) if said.is_empty() => vec![stderr, turn.first_noise.as_str()],
+        Fault::ProcessExit(_) | Fault::IncompleteStream => vec![said, stderr],
+        _ => vec![said],
+    };
+    clues.into_iter().filter(|clue| !clue.is_empty()).collect()
+}
