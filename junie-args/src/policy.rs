@@ -1,135 +1,131 @@
-//! The boundary: a policy rules on each extra option, and only a list that passed has a type.
-
-use std::borrow::Cow;
-use std::fmt;
+//! Judges the options that a user wants passed on to a CLI.
 
 use crate::Error;
-use crate::spelling::{Spelling, printable_flag};
 
-/// Decides which of a user's extra options may reach a CLI.
-///
-/// [`TablePolicy`](crate::TablePolicy) is the ready-made implementation.
+/// Decides which extra options may reach a CLI.
 pub trait ArgPolicy: Send + Sync {
-    /// Rules on one argument.
-    fn check(&self, option: &str) -> Result<(), Refusal>;
-
-    /// Whether `flag` is known to take the next argument as its value.
-    fn takes_value(&self, _flag: &str) -> bool {
-        false
-    }
-
-    /// Accepts the whole list, or refuses its first bad option.
-    ///
-    /// Whatever `is_secret` says yes to is refused too, and stays out of the message. A flag
-    /// that [takes a value](Self::takes_value) is joined with it as `--flag=value`.
-    fn judge(
-        &self,
-        options: &[String],
-        is_secret: &dyn Fn(&str) -> bool,
-    ) -> Result<ExtraOptions, Error> {
-        let bytes = options.iter().map(String::len).sum();
-        if bytes > ExtraOptions::MAX_BYTES {
-            return Err(Error::OptionsTooLarge { bytes });
-        }
-
-        let mut accepted = Vec::new();
-        let mut remaining = options.iter().zip(1..).peekable();
-        while let Some((option, position)) = remaining.next() {
-            let value =
-                remaining.next_if(|(next, _)| self.takes_value(option) && !next.starts_with('-'));
-            let option = match value {
-                Some((value, _)) => format!("{option}={value}"),
-                None => option.clone(),
-            };
-            guard_secrets(&option, self.check(&option), is_secret)
-                .map_err(|refusal| Error::OptionRefused { position, refusal })?;
-            accepted.push(option);
-        }
-        Ok(ExtraOptions(accepted))
-    }
+    /// Why `option` is refused and what to do instead, or `None` if it may pass.
+    /// The answer must not repeat the option's value.
+    fn objection(&self, option: &str) -> Option<String>;
 }
 
-/// Refuses an option that holds a secret, and keeps any part of a secret out of the refusal.
-fn guard_secrets(
-    option: &str,
-    ruling: Result<(), Refusal>,
-    is_secret: &dyn Fn(&str) -> bool,
-) -> Result<(), Refusal> {
-    let (name, value) = option.split_once('=').unwrap_or((option, ""));
-    let secret_value = !value.is_empty() && is_secret(value);
-    let secret_name = is_secret(name);
-    if !secret_value && !secret_name && !is_secret(option) {
-        return ruling;
-    }
-
-    let refusal = Refusal::new(
-        "holds a secret, and other processes can read a command line; \
-         pass secrets in the environment",
-    );
-    // Unless the secret is in the value alone, the name may be a piece of it.
-    let name_is_safe = secret_value && !secret_name;
-    match (ruling, Spelling::of(option)) {
-        (Err(ruling), _) if name_is_safe => Err(ruling),
-        (Ok(()), Spelling::Long(name)) if name_is_safe => Err(refusal.naming(&format!("--{name}"))),
-        _ => Err(refusal),
-    }
-}
-
-/// A policy's reason for refusing one option.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal {
-    flag: Option<String>,
-    reason: Cow<'static, str>,
-}
-
-impl Refusal {
-    /// `reason` completes a sentence that starts with the flag, and says what to use instead:
-    /// `"is reserved; set the colour in the config"`. It must not quote the option.
-    pub fn new(reason: impl Into<Cow<'static, str>>) -> Self {
-        Self {
-            flag: None,
-            reason: reason.into(),
-        }
-    }
-
-    /// Names the flag in the message. Text that is not a plain flag without a value is left out.
-    #[must_use]
-    pub fn naming(mut self, flag: &str) -> Self {
-        self.flag = printable_flag(flag).then(|| flag.to_owned());
-        self
-    }
-
-    /// The flag that was refused, where it is safe to show.
-    pub fn flag(&self) -> Option<&str> {
-        self.flag.as_deref()
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.flag {
-            Some(flag) => write!(formatter, "`{flag}` {}", self.reason),
-            None => write!(formatter, "it {}", self.reason),
-        }
-    }
-}
-
-/// Extra options that passed [`ArgPolicy::judge`]. The default is none.
-#[derive(Clone, Default, PartialEq, Eq)]
+/// Extra options that a policy has let through.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ExtraOptions(Vec<String>);
 
 impl ExtraOptions {
-    /// The most that the options may hold together: 16 KiB.
-    pub const MAX_BYTES: usize = 16 * 1024;
+    /// Refuses the first option that holds a secret, since other users can read a command line,
+    /// or to which `policy` objects.
+    pub fn new(
+        options: impl IntoIterator<Item = impl Into<String>>,
+        policy: &dyn ArgPolicy,
+        is_secret: impl Fn(&str) -> bool,
+    ) -> Result<Self, Error> {
+        let options: Vec<String> = options.into_iter().map(Into::into).collect();
+        for (option, position) in options.iter().zip(1..) {
+            let objection = policy.objection(option).filter(|reason| !is_secret(reason));
+            let secret = || {
+                let name = plain_name(option)
+                    .filter(|name| !is_secret(name))
+                    .unwrap_or("it");
+                format!("{name} holds a secret; credentials come from environment variables")
+            };
+            if let Some(reason) = objection.or_else(|| is_secret(option).then(secret)) {
+                return Err(Error::OptionRefused { position, reason });
+            }
+        }
+        Ok(Self(options))
+    }
 
-    /// The arguments, in order.
+    /// The options, in their order.
     pub fn as_slice(&self) -> &[String] {
         &self.0
     }
 }
 
-impl fmt::Debug for ExtraOptions {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "ExtraOptions({})", self.0.len())
+/// A policy that lets through only `-x` and `--flag[=value]`, and no reserved flag.
+///
+/// A reserved flag is refused in any case, with one dash or two, with `_` for `-`, negated with
+/// `no-`, abbreviated, and as a letter in a cluster. A value must be joined by `=`: nobody knows
+/// whether an unknown flag takes one, and a bare word could be a task or a subcommand.
+#[derive(Clone, Debug, Default)]
+pub struct ReservedFlags {
+    /// Lower-case names without their dashes, each with its advice.
+    reserved: Vec<(String, String)>,
+}
+
+impl ReservedFlags {
+    /// Reserves `names`, given without dashes. One letter is a short flag, and `*-key` is every
+    /// flag that ends so. A refusal ends with `advice`.
+    pub fn reserve(mut self, names: &[&str], advice: &str) -> Self {
+        let entries = names
+            .iter()
+            .map(|name| (canonical(name), advice.to_owned()));
+        self.reserved.extend(entries);
+        self
+    }
+
+    fn advice_for_long(&self, name: &str) -> Option<&str> {
+        let name = canonical(name);
+        let positive = name.strip_prefix("no-").unwrap_or(&name);
+        let is_named = |reserved: &str| match reserved.strip_prefix('*') {
+            Some(ending) => name.ends_with(ending),
+            None => reserved == name || reserved == positive,
+        };
+        self.advice(is_named)
+            .or_else(|| self.advice(|reserved| reserved.starts_with(&name)))
+    }
+
+    fn advice(&self, matches: impl Fn(&str) -> bool) -> Option<&str> {
+        let entry = self.reserved.iter().find(|(name, _)| matches(name));
+        entry.map(|(_, advice)| advice.as_str())
+    }
+}
+
+impl ArgPolicy for ReservedFlags {
+    fn objection(&self, option: &str) -> Option<String> {
+        let Some(flag) = plain_name(option).filter(|_| !option.contains('\0')) else {
+            return Some(shape_objection(option).to_owned());
+        };
+        if let Some(name) = flag.strip_prefix("--") {
+            return Some(format!(
+                "{flag} is reserved; {}",
+                self.advice_for_long(name)?
+            ));
+        }
+        // What follows a short flag may be its value, so only the letter is named.
+        let letters = canonical(flag);
+        let by_letter = letters.chars().find_map(|letter| {
+            let advice = self.advice(|reserved| reserved.chars().eq([letter]))?;
+            Some(format!("-{letter} is reserved; {advice}"))
+        });
+        by_letter.or_else(|| {
+            let advice = self.advice(|reserved| reserved == letters)?;
+            Some(format!("{flag} is reserved; {advice}"))
+        })
+    }
+}
+
+fn canonical(name: &str) -> String {
+    name.to_ascii_lowercase()
+        .replace('_', "-")
+        .trim_start_matches('-')
+        .to_owned()
+}
+
+/// The part before `=`, if it is dashes and an ASCII name.
+fn plain_name(option: &str) -> Option<&str> {
+    let flag = option.split('=').next()?;
+    let is_plain = flag
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    (flag.starts_with('-') && is_plain && !canonical(flag).is_empty()).then_some(flag)
+}
+
+fn shape_objection(option: &str) -> &'static str {
+    match option {
+        "--" => "`--` would turn the options after it into a task; leave it out",
+        _ if option.starts_with('@') => "`@file` would read unchecked options; list them instead",
+        _ => "it is not a plain flag; write each option as one `--flag` or `--flag=value`",
     }
 }
