@@ -1,0 +1,241 @@
+//! Lenient decoders that can say where each decoded byte came from.
+//!
+//! Library decoders reject what is not well formed and forget positions. These take any bytes,
+//! and map a finding in the decoded text back to the span that must be removed.
+
+use std::ops::Range;
+
+use zeroize::Zeroizing;
+
+pub(crate) type Span = Range<usize>;
+
+const NOT_A_DIGIT: u8 = 0xFF;
+/// Both base64 alphabets at once.
+const BASE64_DIGITS: [u8; 256] = {
+    let alphabet = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let mut digits = [NOT_A_DIGIT; 256];
+    let mut value = 0;
+    while value < alphabet.len() {
+        digits[alphabet[value] as usize] = value as u8;
+        value += 1;
+    }
+    digits[b'-' as usize] = 62;
+    digits[b'_' as usize] = 63;
+    digits
+};
+
+/// One layer of encoding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    Percent,
+    /// Percent-encoding in which `+` is a space.
+    Form,
+    Backslash,
+    Xml,
+    /// `skip` digits come before the first whole group.
+    Base64 {
+        skip: usize,
+    },
+    Hex {
+        skip: usize,
+    },
+}
+
+impl Encoding {
+    pub(crate) fn decode(self, text: &[u8]) -> Zeroizing<Vec<u8>> {
+        // No layer grows, so the buffer never moves and leaves no copy behind.
+        let mut decoded = Zeroizing::new(Vec::with_capacity(text.len()));
+        self.walk(text, |byte, _| decoded.push(byte));
+        decoded
+    }
+
+    /// Turns sorted, disjoint spans of the decoded text into spans of `text`.
+    pub(crate) fn locate(self, text: &[u8], decoded_spans: &[Span]) -> Vec<Span> {
+        let mut located = Vec::with_capacity(decoded_spans.len());
+        let (mut position, mut start) = (0, 0);
+        self.walk(text, |_, source| {
+            if let Some(span) = decoded_spans.get(located.len()) {
+                if position == span.start {
+                    start = source.start;
+                }
+                if position + 1 == span.end {
+                    located.push(start..source.end);
+                }
+            }
+            position += 1;
+        });
+        located
+    }
+
+    fn walk(self, text: &[u8], emit: impl FnMut(u8, Span)) {
+        match self {
+            Self::Percent => walk_escapes(text, percent_escape, emit),
+            Self::Form => walk_escapes(text, form_escape, emit),
+            Self::Backslash => walk_escapes(text, backslash_escape, emit),
+            Self::Xml => walk_escapes(text, xml_escape, emit),
+            Self::Base64 { skip } => walk_digits(text, skip, 6, base64_digit, emit),
+            Self::Hex { skip } => walk_digits(text, skip, 4, hex_digit, emit),
+        }
+    }
+}
+
+pub(crate) fn base64_digit(byte: u8) -> Option<u8> {
+    Some(BASE64_DIGITS[usize::from(byte)]).filter(|&digit| digit != NOT_A_DIGIT)
+}
+
+pub(crate) fn hex_digit(byte: u8) -> Option<u8> {
+    char::from(byte).to_digit(16).map(|digit| digit as u8)
+}
+
+/// The stretches of `text` with at least `min_digits` digits, which line breaks and the
+/// indentation after them may interrupt.
+pub(crate) fn digit_runs(
+    text: &[u8],
+    min_digits: usize,
+    digit: impl Fn(u8) -> Option<u8>,
+) -> impl Iterator<Item = Span> {
+    let mut position = 0;
+    std::iter::from_fn(move || {
+        while text.len() - position >= min_digits.max(1) {
+            let start = position;
+            let (mut digits, mut end, mut wrapping) = (0, start, false);
+            for &byte in &text[start..] {
+                position += 1;
+                match byte {
+                    _ if digit(byte).is_some() => {
+                        (digits, end, wrapping) = (digits + 1, position, false);
+                    }
+                    b'\r' | b'\n' if digits > 0 => wrapping = true,
+                    b' ' | b'\t' if wrapping => {}
+                    _ => break,
+                }
+            }
+            if digits >= min_digits {
+                return Some(start..end);
+            }
+        }
+        None
+    })
+}
+
+/// Sorts spans and joins those that overlap or touch.
+pub(crate) fn merge(spans: &mut Vec<Span>) {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let joins = next.start <= kept.end;
+        if joins {
+            kept.end = kept.end.max(next.end);
+        }
+        joins
+    });
+}
+
+pub(crate) fn shift(span: Span, offset: usize) -> Span {
+    span.start + offset..span.end + offset
+}
+
+fn walk_digits(
+    text: &[u8],
+    skip: usize,
+    bits_per_digit: u32,
+    digit: impl Fn(u8) -> Option<u8>,
+    mut emit: impl FnMut(u8, Span),
+) {
+    let digits = text.iter().enumerate();
+    let digits = digits.filter_map(|(position, &byte)| Some((position, digit(byte)?)));
+    let (mut bits, mut bit_count, mut previous) = (0u32, 0, 0);
+    for (position, value) in digits.skip(skip) {
+        bits = bits << bits_per_digit | u32::from(value);
+        bit_count += bits_per_digit;
+        if bit_count >= 8 {
+            bit_count -= 8;
+            // In both encodings a byte takes its bits from exactly two digits.
+            emit((bits >> bit_count) as u8, previous..position + 1);
+        }
+        previous = position;
+    }
+}
+
+enum Unescaped {
+    Byte(u8),
+    Char(char),
+}
+
+/// What an escape at the start of some text stands for, and how long it is.
+type Escape = Option<(Unescaped, usize)>;
+
+fn walk_escapes(text: &[u8], escape: impl Fn(&[u8]) -> Escape, mut emit: impl FnMut(u8, Span)) {
+    let mut position = 0;
+    while let Some(&byte) = text.get(position) {
+        let (unescaped, length) = escape(&text[position..]).unwrap_or((Unescaped::Byte(byte), 1));
+        let source = position..position + length;
+        match unescaped {
+            Unescaped::Byte(byte) => emit(byte, source),
+            Unescaped::Char(character) => {
+                for byte in character.encode_utf8(&mut [0; 4]).bytes() {
+                    emit(byte, source.clone());
+                }
+            }
+        }
+        position += length;
+    }
+}
+
+fn number(digits: &[u8], radix: u32) -> Option<u32> {
+    digits.iter().try_fold(0u32, |total, &byte| {
+        let digit = char::from(byte).to_digit(radix)?;
+        total.checked_mul(radix)?.checked_add(digit)
+    })
+}
+
+fn percent_escape(text: &[u8]) -> Escape {
+    let digits = text.strip_prefix(b"%")?.get(..2)?;
+    Some((Unescaped::Byte(number(digits, 16)? as u8), 3))
+}
+
+fn form_escape(text: &[u8]) -> Escape {
+    match text {
+        [b'+', ..] => Some((Unescaped::Byte(b' '), 1)),
+        _ => percent_escape(text),
+    }
+}
+
+fn backslash_escape(text: &[u8]) -> Escape {
+    let byte = match text.strip_prefix(b"\\")?.first()? {
+        b'u' => return unicode_escape(text),
+        b'x' => return Some((Unescaped::Byte(number(text.get(2..4)?, 16)? as u8), 4)),
+        b'n' => b'\n',
+        b'r' => b'\r',
+        b't' => b'\t',
+        b'b' => 0x08,
+        b'f' => 0x0C,
+        other if other.is_ascii_punctuation() => *other,
+        _ => return None,
+    };
+    Some((Unescaped::Byte(byte), 2))
+}
+
+fn unicode_escape(text: &[u8]) -> Escape {
+    let unit = |at: usize| Some(number(text.get(at..at + 6)?.strip_prefix(b"\\u")?, 16)? as u16);
+    let units = [Some(unit(0)?), unit(6)].into_iter().flatten();
+    let character = char::decode_utf16(units).next()?;
+    let character = character.unwrap_or(char::REPLACEMENT_CHARACTER);
+    Some((Unescaped::Char(character), 6 * character.len_utf16()))
+}
+
+fn xml_escape(text: &[u8]) -> Escape {
+    const LONGEST_NAME: usize = "#x0010FFFF;".len();
+    let rest = text.strip_prefix(b"&")?;
+    let name = &rest[..rest.iter().take(LONGEST_NAME).position(|&b| b == b';')?];
+    let character = match name {
+        b"amp" => '&',
+        b"lt" => '<',
+        b"gt" => '>',
+        b"quot" => '"',
+        b"apos" => '\'',
+        [b'#', b'x' | b'X', digits @ ..] => char::from_u32(number(digits, 16)?)?,
+        [b'#', digits @ ..] => char::from_u32(number(digits, 10)?)?,
+        _ => return None,
+    };
+    Some((Unescaped::Char(character), name.len() + 2))
+}

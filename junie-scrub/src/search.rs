@@ -1,0 +1,176 @@
+//! Finds known values under any stack of encodings.
+//!
+//! Every encoding of a secret is an unbroken *run* of bytes from a small alphabet, and is no
+//! shorter than the secret. Ordinary text has few such runs and is skipped in long strides.
+//! Each run is searched, then decoded in each way that changes it, and searched again.
+
+use memchr::memmem;
+use secrecy::{ExposeSecret, SecretString};
+
+use crate::encoding::{self, Encoding, Span, base64_digit, digit_runs, hex_digit};
+
+/// Layers that are peeled. A run that still decodes after these is removed.
+const MAX_DEPTH: usize = 8;
+/// Bytes that may be decoded for each byte of a run. A run that needs more is removed.
+const WORK_PER_BYTE: usize = 256;
+/// The widest indentation that wrapped base64 may have.
+const MAX_INDENT: usize = 32;
+
+pub(crate) struct Search {
+    pub(crate) secrets: Vec<SecretString>,
+    alphabet: [bool; 256],
+    shortest: usize,
+}
+
+struct OverBudget;
+
+impl Search {
+    pub(crate) fn new(secrets: Vec<SecretString>) -> Self {
+        let mut alphabet = [false; 256];
+        let encoders = (0..=u8::MAX).filter(u8::is_ascii_alphanumeric);
+        let own = secrets.iter().flat_map(|s| s.expose_secret().bytes());
+        for byte in encoders.chain(*b"%\\&#;+/=-_\r\n").chain(own) {
+            alphabet[usize::from(byte)] = true;
+        }
+        // A run must not end inside a character.
+        if alphabet[0x80..].contains(&true) {
+            alphabet[0x80..].fill(true);
+        }
+        let lengths = secrets.iter().map(|secret| secret.expose_secret().len());
+        let shortest = lengths.min().unwrap_or(usize::MAX);
+        Self {
+            secrets,
+            alphabet,
+            shortest,
+        }
+    }
+
+    /// The sorted, disjoint spans of `text` that must go.
+    pub(crate) fn find(&self, text: &[u8]) -> Vec<Span> {
+        let mut found = Vec::new();
+        for run in self.runs(text) {
+            let mut budget = run.len().saturating_mul(WORK_PER_BYTE);
+            match self.examine(&text[run.clone()], MAX_DEPTH, &mut budget) {
+                Ok(spans) => found.extend(spans.into_iter().map(|s| encoding::shift(s, run.start))),
+                Err(OverBudget) => found.push(run),
+            }
+        }
+        found
+    }
+
+    /// Whether the byte at `position` can be part of an encoded secret.
+    pub(crate) fn is_in_run(&self, text: &[u8], position: usize) -> bool {
+        let is_blank = |byte: u8| byte == b' ' || byte == b'\t';
+        let is_indentation = || {
+            let mut before = text[..position].iter().rev().take(MAX_INDENT);
+            before.find(|&&byte| !is_blank(byte)) == Some(&b'\n')
+        };
+        let byte = text[position];
+        self.alphabet[usize::from(byte)] || (is_blank(byte) && is_indentation())
+    }
+
+    /// The runs that are long enough to hold a secret.
+    fn runs(&self, text: &[u8]) -> impl Iterator<Item = Span> {
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            while text.len() - start >= self.shortest {
+                // Looking from the far end rules out a whole stride at its last separator.
+                let stride = start..start + self.shortest;
+                if let Some(separator) = stride.clone().rfind(|&at| !self.is_in_run(text, at)) {
+                    start = separator + 1;
+                    continue;
+                }
+                let end = (stride.end..text.len()).find(|&at| !self.is_in_run(text, at));
+                let run = start..end.unwrap_or(text.len());
+                start = run.end;
+                return Some(run);
+            }
+            None
+        })
+    }
+
+    fn examine(
+        &self,
+        run: &[u8],
+        depth: usize,
+        budget: &mut usize,
+    ) -> Result<Vec<Span>, OverBudget> {
+        let mut found = self.find_literally(run);
+        let mut peel = |encoding, part: Span| {
+            let spans = self.peel(encoding, &run[part.clone()], depth, budget)?;
+            found.extend(
+                spans
+                    .into_iter()
+                    .map(|span| encoding::shift(span, part.start)),
+            );
+            Ok(())
+        };
+
+        let escapes = [
+            (b'%', Encoding::Percent),
+            (b'\\', Encoding::Backslash),
+            (b'&', Encoding::Xml),
+        ];
+        for (sign, encoding) in escapes {
+            if run.contains(&sign) {
+                peel(encoding, 0..run.len())?;
+            }
+        }
+        // `+` for a space matters only if a secret has a space.
+        if self.alphabet[usize::from(b' ')] && run.contains(&b'+') {
+            peel(Encoding::Form, 0..run.len())?;
+        }
+        // Other text may run into an encoded block, so its groups can start at any digit.
+        for block in digit_runs(run, (self.shortest * 4).div_ceil(3), base64_digit) {
+            (0..4).try_for_each(|skip| peel(Encoding::Base64 { skip }, block.clone()))?;
+        }
+        for block in digit_runs(run, self.shortest * 2, hex_digit) {
+            (0..2).try_for_each(|skip| peel(Encoding::Hex { skip }, block.clone()))?;
+        }
+
+        encoding::merge(&mut found);
+        Ok(found)
+    }
+
+    fn peel(
+        &self,
+        encoding: Encoding,
+        text: &[u8],
+        depth: usize,
+        budget: &mut usize,
+    ) -> Result<Vec<Span>, OverBudget> {
+        *budget = budget.checked_sub(text.len()).ok_or(OverBudget)?;
+        let decoded = encoding.decode(text);
+        let mut found = Vec::new();
+        if *decoded == text {
+            return Ok(found);
+        }
+        for run in self.runs(&decoded) {
+            let depth = depth.checked_sub(1).ok_or(OverBudget)?;
+            let spans = self.examine(&decoded[run.clone()], depth, budget)?;
+            found.extend(
+                spans
+                    .into_iter()
+                    .map(|span| encoding::shift(span, run.start)),
+            );
+        }
+        if found.is_empty() {
+            return Ok(found);
+        }
+        Ok(encoding.locate(text, &found))
+    }
+
+    fn find_literally(&self, run: &[u8]) -> Vec<Span> {
+        let mut found = Vec::new();
+        for secret in &self.secrets {
+            let secret = secret.expose_secret().as_bytes();
+            let mut from = 0;
+            while let Some(offset) = memmem::find(&run[from..], secret) {
+                found.push(from + offset..from + offset + secret.len());
+                // A secret may overlap itself.
+                from += offset + 1;
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,111 @@
+//! Judges a value that stands under a credential's name.
+
+use crate::MARKER;
+use crate::names::{Sensitivity, is_one_of};
+
+/// Words that choose a way of signing in, or name a type.
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[
+    "true", "false", "null", "none", "yes", "no", "on", "off", "auto", "default", "required",
+    "optional", "enabled", "disabled", "basic", "bearer", "digest", "oauth", "oauth2", "oidc",
+    "saml", "jwt", "token", "apikey", "api-key", "api_key", "env", "keychain", "include", "omit",
+    "same-origin", "inherit", "read", "write", "string", "number", "boolean",
+];
+
+pub(crate) fn is_secret_text(value: &str, sensitivity: Sensitivity) -> bool {
+    let value = value.trim();
+    if is_stand_in(value) || is_one_of(value, SETTINGS) || is_version_range(value) {
+        return false;
+    }
+    match sensitivity {
+        Sensitivity::Possible => looks_random(value),
+        _ if value.bytes().all(|byte| byte.is_ascii_digit()) => {
+            is_secret_number(value, sensitivity)
+        }
+        Sensitivity::Likely => !is_location(value) && !is_prose(value),
+        Sensitivity::Certain => !is_location(value),
+    }
+}
+
+pub(crate) fn is_secret_number(spelling: &str, sensitivity: Sensitivity) -> bool {
+    match sensitivity {
+        Sensitivity::Possible => false,
+        Sensitivity::Likely => spelling.len() >= 8 && spelling.bytes().all(|b| b.is_ascii_digit()),
+        Sensitivity::Certain => true,
+    }
+}
+
+/// Empty, already removed, or a reference such as `${TOKEN}`, `$TOKEN` or `<your key>`.
+pub(crate) fn is_stand_in(value: &str) -> bool {
+    let value = value.strip_prefix("Bearer ").unwrap_or(value);
+    let is_variable = |name: &str| {
+        let is_allowed =
+            |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_';
+        name.starts_with(|first: char| !first.is_ascii_digit()) && name.bytes().all(is_allowed)
+    };
+    let inside = |open, close| value.strip_prefix(open)?.strip_suffix(close);
+    let brackets = [("${", "}"), ("{", "}"), ("<", ">"), ("$(", ")")];
+    // A default, as in `${TOKEN:-abc}`, or JSON may hold the real thing.
+    let is_reference = |inner: &str| !inner.contains(":-") && !inner.contains('"');
+
+    value.bytes().all(|byte| byte == b'*')
+        || value == MARKER
+        || brackets
+            .into_iter()
+            .any(|(open, close)| inside(open, close).is_some_and(is_reference))
+        || value
+            .strip_prefix('$')
+            .or_else(|| inside("%", "%"))
+            .is_some_and(is_variable)
+}
+
+/// One long word that mixes kinds of characters more than names and hashes of words do.
+pub(crate) fn looks_random(value: &str) -> bool {
+    let kind = |byte: u8| match byte {
+        b'0'..=b'9' => Some(0),
+        b'a'..=b'z' => Some(1),
+        b'A'..=b'Z' => Some(2),
+        _ => None,
+    };
+    let changes = value.as_bytes().windows(2).filter(
+        |pair| matches!((kind(pair[0]), kind(pair[1])), (Some(left), Some(right)) if left != right),
+    );
+    value.len() >= 16
+        && !value.contains(char::is_whitespace)
+        && value.contains(|character: char| character.is_ascii_digit())
+        && !is_location(value)
+        && changes.count() >= 4
+}
+
+/// A package named `cookie` or `js-tokens` has a version for its value.
+fn is_version_range(value: &str) -> bool {
+    let first = value
+        .split(' ')
+        .find(|part| part.contains(|c: char| c.is_ascii_digit()));
+    let first = first.unwrap_or_default();
+    let number = first.trim_start_matches(['^', '~', '>', '<', '=']);
+    let release = number.split('-').next().unwrap_or_default();
+    let parts = || release.split('.');
+    let is_part = |part: &str| part == "x" || (part.len() <= 4 && part.parse::<u16>().is_ok());
+    let starts_value = value
+        .trim_start_matches(['>', '<', '=', ' '])
+        .starts_with(number)
+        || value.starts_with(first);
+    value.starts_with("workspace:")
+        || (starts_value && parts().all(is_part) && (parts().count() > 1 || number != first))
+}
+
+/// A path or a plain address says where a credential is kept. Other rules look inside URLs.
+fn is_location(value: &str) -> bool {
+    let is_absolute_path = value.starts_with('/') && value.contains('.');
+    is_absolute_path
+        || ["./", "../", "~/", "http://", "https://"]
+            .iter()
+            .any(|start| value.starts_with(start))
+}
+
+/// Three or more words, none of which could be a token.
+fn is_prose(value: &str) -> bool {
+    let is_word = |word: &str| word.len() < 16 && !word.contains('=');
+    value.split_whitespace().count() >= 3 && value.split_whitespace().all(is_word)
+}
