@@ -1,0 +1,26 @@
+use std::io;
+use std::path::PathBuf;
+
+/// A child could not be started.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The system refused the program, its folder, or the guard that would outlive a crash.
+    #[error("could not start {}: {cause}; check that it is an executable file and that the working folder exists", program.display())]
+    #[non_exhaustive]
+    Spawn {
+        /// What was to run.
+        program: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+}
+
+impl Error {
+    /// The stable code to branch on.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Spawn { .. } => "junie_spawn_error",
+        }
+    }
+}
