@@ -1,0 +1,68 @@
+//! The one table of Junie's authentication variables.
+
+use junie_protocol::Provider;
+use junie_scrub::KnownSecrets;
+
+use crate::Vars;
+
+const ACCOUNT_KEY: &str = "JUNIE_API_KEY";
+
+const PROVIDER_KEYS: [(Provider, [&str; 2]); 6] = [
+    (Provider::OpenAi, ["JUNIE_OPENAI_API_KEY", "OPENAI_API_KEY"]),
+    (
+        Provider::Anthropic,
+        ["JUNIE_ANTHROPIC_API_KEY", "ANTHROPIC_API_KEY"],
+    ),
+    (Provider::Google, ["JUNIE_GOOGLE_API_KEY", "GOOGLE_API_KEY"]),
+    (Provider::Xai, ["JUNIE_GROK_API_KEY", "GROK_API_KEY"]),
+    (
+        Provider::OpenRouter,
+        ["JUNIE_OPENROUTER_API_KEY", "OPENROUTER_API_KEY"],
+    ),
+    (
+        Provider::LiteLlm,
+        ["JUNIE_LITELLM_API_KEY", "LITELLM_API_KEY"],
+    ),
+];
+
+/// Every variable from which Junie takes a key, whichever provider is selected.
+pub const AUTH_VARIABLES: &[&str] = &{
+    let mut names = [ACCOUNT_KEY; 1 + 2 * PROVIDER_KEYS.len()];
+    let mut index = 0;
+    while index + 1 < names.len() {
+        names[index + 1] = PROVIDER_KEYS[index / 2].1[index % 2];
+        index += 1;
+    }
+    names
+};
+
+/// The key variables that a session gets: the account's, then those of its provider.
+pub fn key_variables(provider: Option<Provider>) -> impl Iterator<Item = &'static str> {
+    let selected = PROVIDER_KEYS
+        .into_iter()
+        .filter(move |(owner, _)| Some(*owner) == provider);
+    [ACCOUNT_KEY]
+        .into_iter()
+        .chain(selected.flat_map(|(_, names)| names))
+}
+
+fn is_auth_variable(name: &str) -> bool {
+    AUTH_VARIABLES
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(name))
+}
+
+impl Vars {
+    /// The values of all [`AUTH_VARIABLES`].
+    pub fn secrets(&self) -> KnownSecrets {
+        let keys = self.iter().filter(|(name, _)| is_auth_variable(name));
+        KnownSecrets::new(keys.map(|(_, value)| value.into()))
+    }
+
+    /// A copy without the authentication variables, and without any that repeats one of `secrets`.
+    pub fn without_keys(&self, secrets: &KnownSecrets) -> Self {
+        let is_clean =
+            |(name, value): &(&str, &str)| !is_auth_variable(name) && !secrets.found_in(value);
+        Self::new(self.platform(), self.iter().filter(is_clean))
+    }
+}

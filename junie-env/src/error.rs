@@ -1,0 +1,69 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Why a session's world could not be read or made.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file or folder could not be used.
+    #[error("cannot {action} {}: {cause}; {}", path.display(), advice(cause))]
+    #[non_exhaustive]
+    Io {
+        /// What was tried.
+        action: &'static str,
+        /// On what.
+        path: PathBuf,
+        /// What the OS said.
+        cause: io::Error,
+    },
+    /// Another turn holds the session's lock.
+    #[error("this session is in the middle of a turn; wait for it, or use another session name")]
+    SessionBusy,
+    /// The file with the native id is unreadable.
+    #[error("{} holds no valid session id; restore the file, or delete it to start the session anew", .0.display())]
+    CacheCorrupt(PathBuf),
+    /// The session's name is blank or too long.
+    #[error("a session's name must have 1 to 1,024 bytes and not be blank; choose another")]
+    SessionNameInvalid,
+    /// The MCP servers have the wrong shape.
+    #[error("the MCP config is invalid: {0}")]
+    McpInvalid(String),
+    /// A setting has a value that cannot be used.
+    #[error("{0}")]
+    SettingInvalid(&'static str),
+    /// No variable names the user's home.
+    #[error("the home folder is unknown; set HOME")]
+    HomeUnknown,
+}
+
+impl Error {
+    /// The stable code to branch on.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Io { .. } => "junie_state_io",
+            Self::SessionBusy => "junie_session_busy",
+            Self::CacheCorrupt(_) => "junie_cache_corrupt",
+            Self::SessionNameInvalid => "junie_session_name_invalid",
+            Self::McpInvalid(_) => "junie_mcp_config_invalid",
+            Self::SettingInvalid(_) => "junie_config_invalid",
+            Self::HomeUnknown => "junie_home_unknown",
+        }
+    }
+
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io {
+            action,
+            path: path.to_owned(),
+            cause,
+        }
+    }
+}
+
+fn advice(cause: &io::Error) -> &'static str {
+    match cause.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            "free some space and try again"
+        }
+        _ => "check that path and its permissions, or choose another state folder",
+    }
+}

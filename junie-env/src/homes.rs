@@ -1,0 +1,102 @@
+//! Where One Works keeps things, so that the two can share sessions and installs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sha1::{Digest, Sha1};
+
+use crate::child::project_entry;
+use crate::{Error, Vars};
+
+/// The user's own home, even under a host that has replaced `HOME`.
+pub fn real_home(vars: &Vars) -> Result<PathBuf, Error> {
+    let named = entry(vars, "REAL_HOME")
+        .or(vars.non_blank("HOME"))
+        .or(vars.non_blank("USERPROFILE"));
+    named
+        .map(PathBuf::from)
+        .or_else(std::env::home_dir)
+        .ok_or(Error::HomeUnknown)
+}
+
+/// The folder under which managed installs live.
+pub fn bootstrap_dir(vars: &Vars) -> Result<PathBuf, Error> {
+    match entry(vars, "PACKAGE_CACHE_DIR") {
+        Some(folder) => std::path::absolute(folder).map_err(Error::io("resolve", folder.as_ref())),
+        None => Ok(real_home(vars)?.join(".oneworks").join("bootstrap")),
+    }
+}
+
+/// The state folder of the project at `cwd`. A repository's subfolders and worktrees share one.
+pub fn project_home(vars: &Vars, cwd: &Path) -> Result<PathBuf, Error> {
+    let projects = entry(vars, "HOME_PROJECTS_DIR")
+        .map_or_else(|| Path::new(".oneworks").join("projects"), PathBuf::from);
+    let projects = real_home(vars)?.join(projects);
+    Ok(match entry(vars, "HOME_PROJECT_DIR") {
+        Some(folder) => projects.join(folder),
+        None => projects.join(project_key(&resolved(&primary_folder(vars, cwd)))),
+    })
+}
+
+fn entry<'v>(vars: &'v Vars, name: &str) -> Option<&'v str> {
+    vars.non_blank(&project_entry(name))
+}
+
+fn primary_folder(vars: &Vars, cwd: &Path) -> PathBuf {
+    let launch =
+        entry(vars, "LAUNCH_CWD").map_or_else(|| cwd.to_owned(), |folder| cwd.join(folder));
+    if let Some(primary) = entry(vars, "PRIMARY_WORKSPACE_FOLDER") {
+        return launch.join(primary);
+    }
+    let workspace = match entry(vars, "WORKSPACE_FOLDER") {
+        Some(folder) => launch
+            .join(entry(vars, "WORKSPACE_FOLDER_RESOLVE_CWD").unwrap_or(""))
+            .join(folder),
+        None => cwd.to_owned(),
+    };
+    let common_dir = resolved(&workspace).ancestors().find_map(git_common_dir);
+    let checkout = common_dir.as_deref().and_then(Path::parent);
+    // A submodule's folder is inside its parent's `.git`.
+    let checkout = checkout.filter(|folder| folder.iter().all(|segment| segment != ".git"));
+    checkout.map_or(workspace, Path::to_owned)
+}
+
+/// What `git rev-parse --git-common-dir` would say at a checkout's top, without starting git.
+fn git_common_dir(folder: &Path) -> Option<PathBuf> {
+    let dot_git = folder.join(".git");
+    let git_dir = match fs::read_to_string(&dot_git) {
+        Ok(pointer) => folder.join(pointer.strip_prefix("gitdir:")?.trim()),
+        Err(_) => dot_git,
+    };
+    let common = fs::read_to_string(git_dir.join("commondir")).unwrap_or_default();
+    git_dir
+        .join("HEAD")
+        .exists()
+        .then(|| resolved(&git_dir.join(common.trim())))
+}
+
+fn resolved(path: &Path) -> PathBuf {
+    let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    // Windows adds this prefix, which Node leaves out of the path that it hashes.
+    let plain = real
+        .to_str()
+        .and_then(|text| text.strip_prefix(r"\\?\"))
+        .map(|text| match text.strip_prefix("UNC") {
+            Some(share) => PathBuf::from(format!(r"\{share}")),
+            None => PathBuf::from(text),
+        });
+    plain.unwrap_or(real)
+}
+
+fn project_key(folder: &Path) -> String {
+    let hash = format!("{:x}", Sha1::digest(folder.to_string_lossy().as_bytes()));
+    let name = folder
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let words = name
+        .split(|character: char| !character.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
+    words.chain([&hash[..10]]).collect::<Vec<_>>().join("-")
+}
