@@ -35,7 +35,7 @@ pub(crate) const DISCOVERY: [&str; 6] = [
 #[rustfmt::skip]
 const RESERVED: &[(&[&str], &str)] = &[
     (&[MODEL, PROVIDER, EFFORT, "reasoning-effort", "reasoning", "thinking-effort", "effort-level", "e"],
-        "set `model`, `provider` or `effort` in the config"),
+        "give the model, provider and effort to the adapter, which checks them"),
     (&[REVIEW, AGENT_MODE], "set `review` or `agentMode` in the config"),
     (&[SKIP_UPDATE_CHECK, "auto-update", STATISTICS],
         "set `disableAutoUpdate` or `shareAnonymousStatistics` in the config"),
