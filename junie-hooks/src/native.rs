@@ -1,0 +1,134 @@
+//! Junie's own side of a hook: its events, payloads and answers.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{Decision, Error, HookEvent, HookOutput};
+
+pub(crate) const MAX_PAYLOAD_BYTES: usize = 16 << 20;
+
+/// `PermissionRequest` is left out: it would run policy twice for one tool call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    SessionStart,
+    PreToolUse,
+    Stop,
+    StopFailure,
+    SessionEnd,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 5] = [
+        Self::SessionStart,
+        Self::PreToolUse,
+        Self::Stop,
+        Self::StopFailure,
+        Self::SessionEnd,
+    ];
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::SessionStart => "SessionStart",
+            Self::PreToolUse => "PreToolUse",
+            Self::Stop => "Stop",
+            Self::StopFailure => "StopFailure",
+            Self::SessionEnd => "SessionEnd",
+        }
+    }
+
+    /// After this Junie goes on without an answer.
+    pub(crate) fn junie_timeout(self) -> Duration {
+        Duration::from_secs(match self {
+            Self::Stop => 600,
+            Self::StopFailure => 60,
+            Self::SessionStart | Self::PreToolUse | Self::SessionEnd => 10,
+        })
+    }
+
+    /// The relay gives up before Junie does, in case the adapter is frozen.
+    pub(crate) fn relay_timeout(self) -> Duration {
+        self.junie_timeout() - Duration::from_secs(1)
+    }
+
+    pub(crate) fn handler_timeout(self) -> Duration {
+        self.junie_timeout() - Duration::from_secs(2)
+    }
+}
+
+impl HookEvent {
+    /// Reads the payload that Junie sent for the event called `name`.
+    pub fn from_native(name: &str, payload: &Value) -> Result<Self, Error> {
+        let kind = Kind::named(name)
+            .filter(|_| payload.is_object())
+            .ok_or(Error::PayloadInvalid)?;
+        let optional = |field: &str| {
+            Option::<String>::deserialize(&payload[field]).map_err(|_| Error::PayloadInvalid)
+        };
+        let text = |field: &str, default: &str| {
+            Ok::<_, Error>(optional(field)?.unwrap_or_else(|| default.to_owned()))
+        };
+        if text("hook_event_name", name)? != name {
+            return Err(Error::PayloadInvalid);
+        }
+        Ok(match kind {
+            Kind::SessionStart => {
+                let source = if payload["source"] == "resume" {
+                    "resume"
+                } else {
+                    "startup"
+                };
+                Self::SessionStart {
+                    source: source.to_owned(),
+                }
+            }
+            Kind::PreToolUse => {
+                Self::tool_call(text("tool_name", "unknown")?, payload["tool_input"].clone())
+            }
+            Kind::Stop => Self::Stop {
+                stop_hook_active: payload["stop_hook_active"] == true,
+                last_assistant_message: optional("last_assistant_message")?,
+            },
+            Kind::StopFailure => Self::StopFailure {
+                error: text("error", "unknown")?,
+                error_details: text("error_details", "")?,
+            },
+            Kind::SessionEnd => Self::SessionEnd {
+                reason: text("reason", "other")?,
+            },
+        })
+    }
+}
+
+impl HookOutput {
+    /// What Junie is told after the event called `name`.
+    pub fn to_native(&self, name: &str) -> Value {
+        let reason_or = |default: &'static str| self.reason.as_deref().unwrap_or(default);
+        match (
+            Kind::named(name),
+            self.tool_decision(),
+            &self.system_message,
+        ) {
+            (Some(Kind::SessionStart), _, Some(message)) => json!({ "systemMessage": message }),
+            (Some(Kind::PreToolUse), Some(Decision::Deny), _) => {
+                json!({ "decision": "deny", "reason": reason_or("the policy denies this call") })
+            }
+            (Some(Kind::PreToolUse), Some(decision), _) => match &self.reason {
+                Some(reason) => json!({ "decision": decision, "reason": reason }),
+                None => json!({ "decision": decision }),
+            },
+            (Some(Kind::Stop), ..) if self.ends_task => {
+                json!({ "continue": false, "stopReason": reason_or("the policy ended the task") })
+            }
+            (Some(Kind::Stop), Some(Decision::Deny), _) => {
+                json!({ "decision": "block", "reason": reason_or("the task is not finished") })
+            }
+            _ => json!({}),
+        }
+    }
+}

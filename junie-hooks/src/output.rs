@@ -1,0 +1,138 @@
+//! What a handler answers.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::Error;
+
+/// A verdict on a tool call. Later ones are stricter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Decision {
+    /// Let it run.
+    Allow,
+    /// Leave it to a person. What headless Junie then does is not documented.
+    Ask,
+    /// Do not let it run. On `Stop`, send Junie back to work.
+    #[serde(alias = "block")]
+    Deny,
+}
+
+/// A handler's answer. The default has no opinion.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HookOutput {
+    /// The verdict, if there is one.
+    pub decision: Option<Decision>,
+    /// On `Stop`, fail the task. On `PreToolUse` it is a denial.
+    pub ends_task: bool,
+    /// Why, for Junie's model and for the person watching.
+    pub reason: Option<String>,
+    /// On `SessionStart`, a message for Junie to show.
+    pub system_message: Option<String>,
+}
+
+impl HookOutput {
+    /// A verdict with its reason.
+    pub fn decide(decision: Decision, reason: impl Into<String>) -> Self {
+        Self {
+            decision: Some(decision),
+            reason: Some(reason.into()),
+            ..Self::default()
+        }
+    }
+
+    /// On `PreToolUse`, stops the tool. On `Stop`, sends Junie back to work.
+    pub fn deny(reason: impl Into<String>) -> Self {
+        Self::decide(Decision::Deny, reason)
+    }
+
+    /// On `Stop`, fails the task.
+    pub fn end_task(reason: impl Into<String>) -> Self {
+        Self {
+            ends_task: true,
+            ..Self::deny(reason)
+        }
+    }
+
+    /// Reads One Works' normalized output, or Junie's own `decision` and `reason`.
+    pub fn from_json(json: &Value) -> Result<Self, Error> {
+        let specific = &json["hookSpecificOutput"];
+        if !json.is_object() || !(specific.is_object() || specific.is_null()) {
+            return Err(Error::OutputInvalid);
+        }
+        let text = |value: &Value| {
+            value
+                .as_str()
+                .filter(|text| !text.trim().is_empty())
+                .map(str::to_owned)
+        };
+        let verdict = |decision: &Value, reason: &Value| {
+            let decision =
+                Option::<Decision>::deserialize(decision).map_err(|_| Error::OutputInvalid)?;
+            Ok::<_, Error>(Self {
+                decision,
+                reason: decision.and(text(reason)),
+                ..Self::default()
+            })
+        };
+        let mut output = verdict(
+            &specific["permissionDecision"],
+            &specific["permissionDecisionReason"],
+        )?
+        .stricter(verdict(
+            &json["permissionDecision"],
+            &json["permissionDecisionReason"],
+        )?)
+        .stricter(verdict(&json["decision"], &json["reason"])?);
+
+        let goes_on =
+            Option::<bool>::deserialize(&json["continue"]).map_err(|_| Error::OutputInvalid)?;
+        // A plugin that asks may also say `continue: false`, meaning "not until someone answers".
+        if goes_on == Some(false) && output.decision != Some(Decision::Ask) {
+            let own_reason = output
+                .reason
+                .filter(|_| output.decision == Some(Decision::Deny));
+            let reason = own_reason.or(text(&json["stopReason"]));
+            output = Self {
+                reason,
+                ..Self::end_task("")
+            };
+        }
+        output.system_message = text(&json["systemMessage"]);
+        Ok(output)
+    }
+
+    /// The stricter of two answers, and of equals the first.
+    #[must_use]
+    pub fn stricter(self, other: Self) -> Self {
+        let system_message = self
+            .system_message
+            .clone()
+            .or_else(|| other.system_message.clone());
+        let winner = if other.strictness() > self.strictness() {
+            other
+        } else {
+            self
+        };
+        Self {
+            system_message,
+            ..winner
+        }
+    }
+
+    /// What this answer means for a tool call.
+    pub(crate) fn tool_decision(&self) -> Option<Decision> {
+        if self.ends_task {
+            Some(Decision::Deny)
+        } else {
+            self.decision
+        }
+    }
+
+    fn strictness(&self) -> (bool, Option<Decision>) {
+        (self.ends_task, self.decision)
+    }
+}
