@@ -1,0 +1,89 @@
+//! The `cli` section of the config.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Deserializer, de};
+use serde_json::Value;
+
+use crate::release::PINNED_BUILD;
+
+/// Where Junie comes from. One Works' `__ONEWORKS_PROJECT_ADAPTER_JUNIE_*` variables win over it.
+#[derive(Clone, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct CliConfig {
+    /// Without one: the path if given, else the managed build, else a Junie on `PATH`.
+    pub source: Option<Source>,
+    /// The absolute path of Junie or its launcher. It wins over `source`.
+    pub path: Option<PathBuf>,
+    /// The npm package; `@jetbrains/junie` by default.
+    pub package: Option<String>,
+    /// The package's version; 2651.4.0 by default.
+    #[serde(deserialize_with = "version")]
+    #[cfg_attr(feature = "schema", schemars(extend("type" = ["string", "number", "null"])))]
+    pub version: Option<String>,
+    /// Whether a missing managed build is installed; true by default.
+    pub auto_install: Option<bool>,
+    /// Whether One Works prepares Junie when it is itself installed.
+    pub prepare_on_install: Option<bool>,
+    /// The npm executable.
+    pub npm_path: Option<String>,
+    /// Runs another build with a warning. The checks of its output stay strict.
+    pub allow_unverified: bool,
+    /// How the managed build is installed. Another package, version or npm means `npm`.
+    pub installer: Option<Route>,
+    /// A URL under which the pinned archive is found by its file name.
+    pub mirror: Option<String>,
+}
+
+/// Where to look for Junie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Source {
+    /// The adapter's own install.
+    Managed,
+    /// The user's, on `PATH`.
+    System,
+    /// The one at `path`.
+    Path,
+}
+
+/// How to install the managed build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Route {
+    /// JetBrains' release archive, checked against its digest.
+    Archive,
+    /// The npm package.
+    Npm,
+}
+
+/// YAML reads `2651.4` as a number. Only the pin is taken so, since 3110.10 would become 3110.1.
+fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::Null => Ok(None),
+        Value::String(version) => Ok(Some(version)),
+        Value::Number(number) if number.to_string() == PINNED_BUILD => {
+            Ok(Some(PINNED_BUILD.to_owned()))
+        }
+        _ => Err(de::Error::custom(
+            "a version is text, and as a number it may lose digits; put it in quotes",
+        )),
+    }
+}
+
+// By hand, because a mirror's or a package's URL may hold a password.
+impl fmt::Debug for CliConfig {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("CliConfig")
+            .field("source", &self.source)
+            .finish_non_exhaustive()
+    }
+}

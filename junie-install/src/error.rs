@@ -1,0 +1,100 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use junie_protocol::CliVersion;
+
+/// Why there is no Junie to run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The `cli` settings contradict each other or have a value that cannot be used.
+    #[error("{0}")]
+    SettingInvalid(&'static str),
+    /// There is no executable where the settings lead.
+    #[error("{0}")]
+    NotFound(String),
+    /// The managed build is missing, and would be installed by a real run.
+    #[error(
+        "Junie is not installed yet; run `junie-adapter prepare`, or let the first run install it"
+    )]
+    NotInstalledYet,
+    /// The executable did not report a version.
+    #[error("{} did not report a Junie version: {reason}; check that it is the Junie CLI and runs", path.display())]
+    #[non_exhaustive]
+    Probe {
+        /// The executable.
+        path: PathBuf,
+        /// What it did instead.
+        reason: String,
+    },
+    /// The executable is of another build.
+    #[error(
+        "{} is Junie {found}, but only {} is supported; use the managed build (`cli.source: managed`, \
+         with no path or version), or set `cli.allowUnverified: true`",
+        path.display(), CliVersion::verified_builds()
+    )]
+    #[non_exhaustive]
+    Unsupported {
+        /// The executable.
+        path: PathBuf,
+        /// Its version.
+        found: CliVersion,
+    },
+    /// The archive could not be fetched.
+    #[error(
+        "Junie could not be downloaded: {0}; check the network, HTTPS_PROXY and `cli.mirror`, or set `cli.path`"
+    )]
+    Download(String),
+    /// What was fetched is not the pinned archive.
+    #[error(
+        "the download is not the pinned Junie archive: its {0} differs; nothing was installed, so check `cli.mirror` and any proxy"
+    )]
+    Mismatch(&'static str),
+    /// The archive cannot be unpacked safely.
+    #[error(
+        "Junie's archive is refused: {0}; nothing was installed, so set `cli.path` to a Junie of your own"
+    )]
+    Archive(String),
+    /// npm could not be run, or failed.
+    #[error(
+        "npm could not install Junie: {0}\nCheck `cli.npmPath`, `cli.package` and `cli.version`, or remove them to use the pinned archive"
+    )]
+    Npm(String),
+    /// The install folder could not be used.
+    #[error("cannot install into {}: {cause}; check its permissions and free space", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the OS said.
+        cause: io::Error,
+    },
+    /// The install folder is unknown.
+    #[error(transparent)]
+    Env(#[from] junie_env::Error),
+}
+
+impl Error {
+    /// The stable code to branch on.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::SettingInvalid(_) => "junie_config_invalid",
+            Self::NotFound(_) | Self::NotInstalledYet => "junie_cli_not_found",
+            Self::Probe { .. } => "junie_cli_probe_failed",
+            Self::Unsupported { .. } => "junie_cli_version_unsupported",
+            Self::Download(_) => "junie_download_failed",
+            Self::Mismatch(_) => "junie_download_mismatch",
+            Self::Archive(_) => "junie_archive_invalid",
+            Self::Npm(_) => "junie_npm_failed",
+            Self::Io { .. } => "junie_install_io",
+            Self::Env(error) => error.code(),
+        }
+    }
+
+    pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io {
+            path: path.to_owned(),
+            cause,
+        }
+    }
+}
