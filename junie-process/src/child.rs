@@ -11,7 +11,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
 
-use crate::command::Streams;
+use crate::command::{Observer, Streams};
 use crate::exit::Head;
 use crate::ladder::Ladder;
 use crate::platform::Tree;
@@ -57,6 +57,7 @@ pub struct Child {
     pid: u32,
     tree: Arc<Tree>,
     stdout: Option<ChildStdout>,
+    on_stdout: Option<Observer>,
     stop_requests: mpsc::Sender<Cause>,
     idle_timeout: Option<Duration>,
     state: State,
@@ -111,6 +112,7 @@ impl Child {
             pid,
             tree,
             stdout,
+            on_stdout: command.on_stdout,
             stop_requests: sender,
             idle_timeout,
             state,
@@ -134,6 +136,14 @@ impl Child {
     ///
     /// It is cancel-safe, and repeats [`Output::Exited`] once it has given it.
     pub async fn next(&mut self) -> Output {
+        let output = self.wait_for_output().await;
+        if let (Output::Stdout(chunk), Some(observer)) = (&output, &self.on_stdout) {
+            observer(chunk);
+        }
+        output
+    }
+
+    async fn wait_for_output(&mut self) -> Output {
         loop {
             match &mut self.state {
                 State::Running {

@@ -26,6 +26,8 @@ impl Launcher for SystemLauncher {
     }
 }
 
+pub(crate) type Observer = Box<dyn Fn(&[u8]) + Send + Sync>;
+
 pub(crate) enum Streams {
     Piped { stdin: Vec<u8> },
     Terminal,
@@ -43,6 +45,7 @@ pub struct Command {
     pub(crate) timeout: Option<Duration>,
     pub(crate) idle_timeout: Option<Duration>,
     pub(crate) capture_limit: usize,
+    pub(crate) on_stdout: Option<Observer>,
 }
 
 impl Command {
@@ -58,6 +61,7 @@ impl Command {
             timeout: None,
             idle_timeout: None,
             capture_limit: 64 * 1024,
+            on_stdout: None,
         }
     }
 
@@ -117,6 +121,12 @@ impl Command {
     /// How many bytes to keep of stderr, and of stdout in [`Command::output`].
     pub fn capture_limit(mut self, bytes: usize) -> Self {
         self.capture_limit = bytes;
+        self
+    }
+
+    /// Shows `observer` each piece of stdout as the owner reads it, for instance to keep a log.
+    pub fn on_stdout(mut self, observer: impl Fn(&[u8]) + Send + Sync + 'static) -> Self {
+        self.on_stdout = Some(Box::new(observer));
         self
     }
 
