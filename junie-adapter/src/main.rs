@@ -1,3 +1,58 @@
-//! The command line.
+//! The `junie-adapter` program: the command line, the terminal view and `serve`.
 
-fn main() {}
+mod cli;
+mod commands;
+mod doctor;
+mod inputs;
+mod serve;
+mod signals;
+mod status;
+mod usage;
+mod view;
+
+use std::process::ExitCode;
+
+use junie_env::{EnvSource, ProcessEnv};
+use junie_session::Error;
+
+use crate::cli::Command;
+use crate::commands::{describe, prepare, replay, run, scrub, sessions};
+use crate::status::Status;
+
+fn main() -> ExitCode {
+    junie_hooks::relay_if_invoked();
+
+    let secrets = ProcessEnv.vars().secrets();
+    let command = match usage::parse(&secrets) {
+        Ok(command) => command,
+        Err(status) => return status.into(),
+    };
+    let result = match command {
+        Command::Run(args) => block_on(run::run(*args, &secrets)),
+        Command::Replay(args) => replay::replay(&args, &secrets),
+        Command::Scrub(args) => scrub::scrub(&args, &secrets),
+        Command::Prepare(args) => block_on(prepare::prepare(&args, &secrets)),
+        Command::Doctor(args) => block_on(doctor::doctor(&args, &secrets)),
+        Command::Sessions(args) => sessions::sessions(&args, &secrets),
+        Command::Serve(args) => block_on(serve::serve(&args)),
+        Command::Capabilities => describe::capabilities(),
+        Command::Schema { subject } => describe::schema(subject),
+        Command::Completions { shell } => describe::completions(shell),
+    };
+    let status = result.unwrap_or_else(|error| {
+        view::report_refusal(&error, &secrets);
+        Status::Refused
+    });
+    status.into()
+}
+
+fn block_on(command: impl Future<Output = Result<Status, Error>>) -> Result<Status, Error> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
+    let runtime = runtime.map_err(status::out_of_resources)?;
+    let result = runtime.block_on(command);
+    // A read of stdin or a cancelled download may still hold a thread.
+    runtime.shutdown_background();
+    result
+}

@@ -107,7 +107,7 @@ impl Setup {
         let mut init = Init::new(
             self.dir.name().as_str(),
             self.settings.project.to_string_lossy(),
-            cli.version.clone(),
+            cli.version,
         );
         init.model = self.model().unwrap_or(init.model);
         init.effort = self.invocation.effort;

@@ -1,0 +1,85 @@
+//! `replay`: a saved json-stream through the decoder and the redaction of a live turn.
+
+use std::borrow::Cow;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::{io, mem, thread};
+
+use junie_protocol::{Decoder, Directive, Ending, Event, EventSink, Outcome};
+use junie_scrub::{KnownSecrets, Scrub};
+use junie_session::Error;
+
+use crate::cli::ReplayArgs;
+use crate::inputs::Input;
+use crate::status::Status;
+use crate::view::{self, HumanView, JsonView, View};
+
+pub(crate) fn replay(args: &ReplayArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
+    let mut view: Box<dyn View> = if args.json {
+        Box::new(JsonView::default())
+    } else {
+        Box::new(HumanView::recorded(secrets))
+    };
+    let (batches, queue) = mpsc::sync_channel(2);
+    let sink = Sink {
+        events: Vec::new(),
+        secrets,
+        batches,
+    };
+    let input = Input::new("the transcript", &args.file);
+
+    // Writing costs as much as decoding, so each has a thread.
+    let (decoded, written) = thread::scope(|scope| {
+        let writer = scope.spawn(|| show_all(view.as_mut(), queue));
+        (decode(input, sink), writer.join())
+    });
+    let written = written.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    match (decoded, written) {
+        (Err(error), _) if args.json => Err(view::refuse_in_json(error, secrets)),
+        (Err(error), _) => Err(error),
+        (Ok(outcome), Ok(())) => Ok(Status::of(&outcome).after_writing(view.finish(&outcome))),
+        (Ok(_), lost) => Ok(Status::Success.after_writing(lost)),
+    }
+}
+
+fn decode(input: Input<'_>, mut sink: Sink<'_>) -> Result<Outcome, Error> {
+    let mut decoder = Decoder::new();
+    // A transcript has no exit status, and Junie's is 0 after most failures too.
+    let mut ending = Ending::Exited(0);
+    input.stream(|chunk| {
+        if decoder.feed(chunk, &mut sink) == Directive::Stop {
+            ending = Ending::Stopped;
+        }
+        sink.pass_on() && ending != Ending::Stopped
+    })?;
+    let outcome = decoder.finish(ending, "", &mut sink);
+    sink.events.extend(outcome.closing_events());
+    sink.pass_on();
+    Ok(outcome)
+}
+
+fn show_all(view: &mut dyn View, queue: Receiver<Vec<Event>>) -> io::Result<()> {
+    queue.into_iter().try_for_each(|events| view.show(&events))
+}
+
+struct Sink<'a> {
+    events: Vec<Event>,
+    secrets: &'a KnownSecrets,
+    batches: SyncSender<Vec<Event>>,
+}
+
+impl Sink<'_> {
+    /// False once nobody reads.
+    fn pass_on(&mut self) -> bool {
+        self.batches.send(mem::take(&mut self.events)).is_ok()
+    }
+}
+
+impl EventSink for Sink<'_> {
+    fn emit(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    fn redact<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        self.secrets.scrub(text)
+    }
+}

@@ -1,0 +1,148 @@
+//! Reads what the flags name: files as people save them, and the folders of a project.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use junie_env::{EnvSource, ProcessEnv};
+use junie_install::Installer;
+use junie_session::{Config, Error};
+
+use crate::cli::{PlaceArgs, SetupArgs};
+
+const CONFIG_VARIABLE: &str = "JUNIE_ADAPTER_CONFIG";
+const CHUNK_BYTES: usize = 64 * 1024;
+
+/// A file, or stdin for `-`, and what to call it in a message.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    what: &'static str,
+    path: &'a Path,
+    keeps_bom: bool,
+}
+
+impl<'a> Input<'a> {
+    pub(crate) fn new(what: &'static str, path: &'a Path) -> Self {
+        Self {
+            what,
+            path,
+            keeps_bom: false,
+        }
+    }
+
+    pub(crate) fn keeping_bom(self) -> Self {
+        Self {
+            keeps_bom: true,
+            ..self
+        }
+    }
+
+    /// All of it, as long as it is at most `limit` bytes of text.
+    pub(crate) fn text(self, limit: usize) -> Result<String, Error> {
+        let mut bytes = Vec::new();
+        let read = self.open()?.take(limit as u64 + 1).read_to_end(&mut bytes);
+        read.map_err(|cause| self.unreadable(cause))?;
+        if bytes.len() > limit {
+            let problem = format!(
+                "is over {} MiB; check that it is the right one",
+                limit >> 20
+            );
+            return Err(self.error("junie_input_too_large", &problem));
+        }
+        String::from_utf8(bytes).map_err(|_| {
+            self.error(
+                "junie_input_not_text",
+                "is not UTF-8 text; save it as UTF-8",
+            )
+        })
+    }
+
+    /// Hands it over piece by piece, for as long as `take` says that it wants more.
+    pub(crate) fn stream(self, mut take: impl FnMut(&[u8]) -> bool) -> Result<(), Error> {
+        let mut reader = self.open()?;
+        let mut chunk = vec![0; CHUNK_BYTES];
+        loop {
+            let length = reader
+                .read(&mut chunk)
+                .map_err(|cause| self.unreadable(cause))?;
+            if length == 0 || !take(&chunk[..length]) {
+                return Ok(());
+            }
+        }
+    }
+
+    pub(crate) fn error(self, code: &'static str, problem: &str) -> Error {
+        let place = if self.is_stdin() {
+            "on stdin".into()
+        } else {
+            self.path.to_string_lossy()
+        };
+        Error::new(code, format!("{} {place} {problem}", self.what))
+    }
+
+    pub(crate) fn unreadable(self, cause: io::Error) -> Error {
+        self.error(
+            "junie_input_unreadable",
+            &format!("cannot be read: {cause}; check its path"),
+        )
+    }
+
+    fn is_stdin(self) -> bool {
+        self.path == Path::new("-")
+    }
+
+    /// Windows PowerShell saves UTF-16, in which no key would be found.
+    fn open(self) -> Result<impl Read, Error> {
+        let source: Box<dyn Read> = if self.is_stdin() {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(self.path).map_err(|cause| self.unreadable(cause))?)
+        };
+        Ok(DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(!self.keeps_bom)
+            .build(source))
+    }
+}
+
+impl SetupArgs {
+    pub(crate) fn config_file(&self) -> Option<PathBuf> {
+        let from_variable = || std::env::var_os(CONFIG_VARIABLE).filter(|path| !path.is_empty());
+        self.config
+            .clone()
+            .or_else(|| from_variable().map(PathBuf::from))
+    }
+
+    pub(crate) fn load_config(&self) -> Result<Config, Error> {
+        let Some(path) = self.config_file() else {
+            return Ok(Config::default());
+        };
+        let text = Input::new("the config", &path).text(Config::MAX_BYTES)?;
+        let in_file =
+            |error: Error| Error::new(error.code(), format!("{}: {error}", path.display()));
+        text.parse().map_err(in_file)
+    }
+
+    pub(crate) fn installer(&self, config: &Config, project: &Path) -> Installer {
+        let installer = config.installer().project(project);
+        self.junie.iter().fold(installer, Installer::executable)
+    }
+}
+
+impl PlaceArgs {
+    pub(crate) fn project(&self) -> PathBuf {
+        let project = self.project.as_deref().unwrap_or(Path::new("."));
+        std::path::absolute(project).unwrap_or_else(|_| project.to_owned())
+    }
+
+    pub(crate) fn state_dir(&self) -> Result<PathBuf, Error> {
+        match &self.state_dir {
+            Some(folder) => Ok(folder.clone()),
+            None => Ok(junie_env::project_home(
+                &ProcessEnv.vars(),
+                &self.project(),
+            )?),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The bytes between host and server: where they flow, and how they are cut into lines.
+
+use std::io;
+use std::path::Path;
+
+use junie_session::Error;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::sync::mpsc;
+use zeroize::Zeroizing;
+
+use super::wire::Response;
+
+/// Room for the largest prompt with every byte escaped.
+pub(super) const MAX_LINE_BYTES: u64 = 64 << 20;
+/// How many lines may wait for a slow host.
+pub(super) const QUEUE: usize = 32;
+
+pub(super) type Reader = BufReader<Box<dyn AsyncRead + Send + Unpin>>;
+pub(super) type Writer = Box<dyn AsyncWrite + Send + Unpin>;
+
+pub(super) async fn open(address: Option<&Path>) -> Result<(Reader, Writer), Error> {
+    let Some(address) = address else {
+        return Ok((
+            BufReader::new(Box::new(tokio::io::stdin())),
+            Box::new(tokio::io::stdout()),
+        ));
+    };
+    #[cfg(unix)]
+    let stream = tokio::net::UnixStream::connect(address).await;
+    #[cfg(windows)]
+    let stream = tokio::net::windows::named_pipe::ClientOptions::new().open(address);
+
+    let (reader, writer) = tokio::io::split(stream.map_err(|cause| {
+        let message = format!(
+            "cannot connect to {}: {cause}; listen there first",
+            address.display()
+        );
+        Error::new("junie_serve_unreachable", message)
+    })?);
+    Ok((BufReader::new(Box::new(reader)), Box::new(writer)))
+}
+
+pub(super) enum Line {
+    /// It may hold keys.
+    Whole(Zeroizing<Vec<u8>>),
+    TooLong,
+}
+
+/// `None` at the end of the input.
+pub(super) async fn read_line(reader: &mut Reader) -> Option<Line> {
+    let mut is_too_long = false;
+    loop {
+        let mut line = Zeroizing::new(Vec::new());
+        let mut limited = reader.take(MAX_LINE_BYTES + 1);
+        let length = limited.read_until(b'\n', &mut line).await.ok()?;
+        if length as u64 > MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            is_too_long = true;
+        } else if is_too_long {
+            return Some(Line::TooLong);
+        } else {
+            return (length > 0).then_some(Line::Whole(line));
+        }
+    }
+}
+
+pub(super) async fn write_lines(
+    mut writer: Writer,
+    mut queue: mpsc::Receiver<Response>,
+) -> io::Result<()> {
+    let mut responses = Vec::new();
+    while queue.recv_many(&mut responses, QUEUE).await > 0 {
+        let mut lines = Vec::new();
+        for response in responses.drain(..) {
+            serde_json::to_writer(&mut lines, &response)?;
+            lines.push(b'\n');
+        }
+        writer.write_all(&lines).await?;
+        writer.flush().await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,228 @@
+//! The lines of `serve`. Their JSON Schema and TypeScript types are generated from these.
+
+use std::path::PathBuf;
+
+use junie_hooks::{HookInput, ToolFilter};
+use junie_protocol::{Event, Init};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// It changes only if an existing host could break. New fields and lines do not change it.
+pub(crate) const PROTOCOL_VERSION: u32 = 1;
+
+/// A line from the host.
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub(crate) enum Request {
+    /// Opens the session. The answer is `started` or `refused`.
+    Start(Box<Start>),
+    /// Queues one turn, whose events end with `stop` and `exit`.
+    Message {
+        /// Text, or a list of One Works' content items.
+        #[schemars(with = "MessageContent")]
+        content: Value,
+    },
+    /// Cancels the running turn. Queued ones still run.
+    Interrupt,
+    /// Cancels the running turn, drops the queued ones, and ends the server.
+    Stop,
+    /// Answers a `call`.
+    Reply(Reply),
+}
+
+/// What a `message` holds. Only the schema needs the type: items are read one by one.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it exists for the schema")]
+enum MessageContent {
+    Text(String),
+    Items(Vec<serde_json::Map<String, Value>>),
+}
+
+/// The settings of the session. A relative path starts at the project.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Start {
+    /// The folder that Junie works on.
+    pub(crate) project: PathBuf,
+    /// The session's name; a random one by default.
+    pub(crate) session: Option<String>,
+    /// Where sessions are kept; by default One Works' home for the project.
+    pub(crate) state_dir: Option<PathBuf>,
+    /// How the session relates to an earlier one of its name; `auto` by default.
+    pub(crate) continuation: Option<Continuation>,
+    /// `stream`, the default, or `direct`, which needs `serve --connect`.
+    pub(crate) mode: Option<String>,
+    /// A One Works config, or just its `junie` entry.
+    #[serde(default)]
+    pub(crate) config: Value,
+    /// One of Junie's own model names, or `default`.
+    pub(crate) model: Option<String>,
+    /// `low`, `medium` or `high`. It wins over the config.
+    pub(crate) effort: Option<String>,
+    /// One Works' permission mode. Only `plan` changes a turn.
+    pub(crate) permission_mode: Option<String>,
+    /// Instructions for every turn.
+    pub(crate) system_prompt: Option<String>,
+    /// Further options for Junie.
+    pub(crate) extra_options: Option<Vec<String>>,
+    /// The tools that Junie may use.
+    pub(crate) tools: Option<ToolFilter>,
+    /// MCP servers by name.
+    pub(crate) mcp_servers: Option<Value>,
+    /// Skills and agents.
+    pub(crate) overlays: Option<Vec<Overlay>>,
+    /// Notes that `init` hands back.
+    pub(crate) asset_diagnostics: Option<Vec<Value>>,
+    /// What hook calls say about the kind of host; `cli` by default.
+    pub(crate) runtime: Option<String>,
+    /// The calls that the host answers.
+    pub(crate) calls: Option<Calls>,
+}
+
+/// `resume` refuses a session that does not exist, and `create` replaces one that does.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Continuation {
+    Auto,
+    Resume,
+    Create,
+}
+
+/// A skill or an agent, as in One Works' asset plan.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Overlay {
+    /// `skill` or `agent`. Any other kind is skipped.
+    pub(crate) kind: String,
+    /// A skill's folder or an agent's file.
+    pub(crate) source_path: PathBuf,
+    /// `skills/<name>` or `agents/<file name>`.
+    pub(crate) target_path: String,
+}
+
+/// The calls that the host answers. Each is off by default.
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Calls {
+    /// `env`, in place of the server's own environment.
+    pub(crate) env: bool,
+    /// `loadSession` and `saveSession`, in place of the cache file.
+    pub(crate) session: bool,
+    /// `hook`, besides the config's policy.
+    pub(crate) hooks: bool,
+}
+
+/// The host's answer to a `call`.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Reply {
+    /// The id of the call.
+    pub(crate) id: u64,
+    /// What the call asked for.
+    #[serde(default)]
+    pub(crate) result: Value,
+    /// Why there is no result.
+    pub(crate) error: Option<String>,
+}
+
+/// A line from the server.
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub(crate) enum Response {
+    /// The first line.
+    Hello {
+        /// The version of this protocol.
+        protocol: u32,
+        /// The version of the program.
+        version: &'static str,
+    },
+    /// Junie is installed and a turn could start.
+    Started {
+        /// What each turn's `init` will say.
+        init: Init,
+    },
+    /// The `start` failed. Another may follow.
+    Refused(Complaint),
+    /// Something happened in the running turn.
+    Event {
+        /// As in `run --json`.
+        event: Event,
+    },
+    /// The server waits for a `reply`. Calls may overlap.
+    Call {
+        /// What the reply refers to.
+        id: u64,
+        /// The question.
+        call: Call,
+    },
+    /// A line was not understood or came at the wrong time, and had no effect.
+    Error(Complaint),
+}
+
+/// What went wrong.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Complaint {
+    /// The stable code, for a program.
+    pub(crate) code: &'static str,
+    /// What happened and what to do next, for a person.
+    pub(crate) message: String,
+}
+
+/// A question to the host.
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "method", rename_all = "camelCase")]
+pub(crate) enum Call {
+    /// Before the start and each turn. The result is the whole environment, keys included.
+    Env,
+    /// The result is the entry that was last saved, or null.
+    LoadSession,
+    /// After a successful turn, before its `stop`.
+    SaveSession {
+        /// What to keep.
+        entry: SessionEntry,
+    },
+    /// The result is a normalized hook output. An error denies a tool call.
+    Hook {
+        /// The normalized hook input.
+        input: HookInput,
+    },
+}
+
+/// One Works' cache entry for a session.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct SessionEntry {
+    /// Junie's own id.
+    pub(crate) junie_session_id: String,
+    /// `OneWorks:` and the session's name.
+    pub(crate) title: String,
+}
+
+impl Request {
+    /// The error says what is wrong, and quotes nothing of the line.
+    pub(crate) fn parse(line: &[u8]) -> Result<Self, String> {
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+        let value: Value = serde_json::from_slice(line)
+            .map_err(|error| format!("the line is not valid JSON at column {}", error.column()))?;
+        match value["type"].as_str() {
+            // A tagged enum would lose the path to a wrong field.
+            Some("start") => serde_path_to_error::deserialize(value)
+                .map(Self::Start)
+                .map_err(|error| match error.path().to_string().as_str() {
+                    "." => "`start` needs `project`".to_owned(),
+                    path => format!("`{path}` in `start` has the wrong type or lacks a field"),
+                }),
+            Some("message") if !(value["content"].is_string() || value["content"].is_array()) => {
+                Err("`message` needs `content`, as text or a list of items".to_owned())
+            }
+            Some("message" | "interrupt" | "stop" | "reply") => serde_json::from_value(value)
+                .map_err(|_| {
+                    "`reply` needs a call's `id`, and its `error` must be text".to_owned()
+                }),
+            _ => Err(
+                "the line needs a `type` of start, message, interrupt, stop or reply".to_owned(),
+            ),
+        }
+    }
+}
