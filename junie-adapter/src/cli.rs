@@ -75,6 +75,7 @@ pub(crate) struct PlaceArgs {
 #[derive(Args)]
 pub(crate) struct RunArgs {
     /// The task; `-` reads it from stdin
+    #[arg(index = 1)]
     pub(crate) prompt: Option<String>,
     #[command(flatten)]
     pub(crate) setup: SetupArgs,
@@ -117,7 +118,7 @@ pub(crate) struct RunArgs {
     #[arg(long, value_name = "FILE")]
     pub(crate) agent: Vec<PathBuf>,
     /// Options for Junie itself, such as --max-steps=20
-    #[arg(last = true, value_name = "JUNIE_OPTIONS")]
+    #[arg(index = 2, last = true, value_name = "JUNIE_OPTIONS")]
     pub(crate) extra_options: Vec<String>,
 }
 

@@ -118,10 +118,17 @@ impl SetupArgs {
         let Some(path) = self.config_file() else {
             return Ok(Config::default());
         };
-        let text = Input::new("the config", &path).text(Config::MAX_BYTES)?;
+        let input = Input::new("the config", &path);
+        let text = input.text(Config::MAX_BYTES)?;
         let in_file =
             |error: Error| Error::new(error.code(), format!("{}: {error}", path.display()));
-        text.parse().map_err(in_file)
+        text.parse().map_err(|error| {
+            if input.is_stdin() {
+                error
+            } else {
+                in_file(error)
+            }
+        })
     }
 
     pub(crate) fn installer(&self, config: &Config, project: &Path) -> Installer {

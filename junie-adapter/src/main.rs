@@ -10,6 +10,7 @@ mod status;
 mod usage;
 mod view;
 
+use std::panic::PanicHookInfo;
 use std::process::ExitCode;
 
 use junie_env::{EnvSource, ProcessEnv};
@@ -21,6 +22,7 @@ use crate::status::Status;
 
 fn main() -> ExitCode {
     junie_hooks::relay_if_invoked();
+    std::panic::set_hook(Box::new(report_panic));
 
     let secrets = ProcessEnv.vars().secrets();
     let command = match usage::parse(&secrets) {
@@ -44,6 +46,17 @@ fn main() -> ExitCode {
         Status::Refused
     });
     status.into()
+}
+
+/// A panic's own message can quote the text that was being worked on, keys and all.
+fn report_panic(panic: &PanicHookInfo<'_>) {
+    let place = panic
+        .location()
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    view::say(&format!(
+        "error[junie_internal_error]: a bug at {place}; please report it"
+    ));
 }
 
 fn block_on(command: impl Future<Output = Result<Status, Error>>) -> Result<Status, Error> {

@@ -86,6 +86,9 @@ impl Child {
                 (stdin, command.idle_timeout, false)
             }
         };
+        if command.stdout_to_stderr {
+            builder.stdout(io::stderr());
+        }
 
         let (mut process, tree) = Tree::spawn(&mut builder, shares_terminal)?;
         let (pid, stdout, tree) = (

@@ -45,6 +45,7 @@ pub struct Command {
     pub(crate) timeout: Option<Duration>,
     pub(crate) idle_timeout: Option<Duration>,
     pub(crate) capture_limit: usize,
+    pub(crate) stdout_to_stderr: bool,
     pub(crate) on_stdout: Option<Observer>,
 }
 
@@ -61,6 +62,7 @@ impl Command {
             timeout: None,
             idle_timeout: None,
             capture_limit: 64 * 1024,
+            stdout_to_stderr: false,
             on_stdout: None,
         }
     }
@@ -97,6 +99,12 @@ impl Command {
     /// Gives the child this process's stdin, stdout and stderr, and its place at the terminal.
     pub fn terminal(mut self) -> Self {
         self.streams = Streams::Terminal;
+        self
+    }
+
+    /// Sends the child's stdout to this process's stderr, so that its own stdout stays its own.
+    pub fn stdout_to_stderr(mut self) -> Self {
+        self.stdout_to_stderr = true;
         self
     }
 

@@ -27,11 +27,6 @@ async fn run_turn(
     secrets: &KnownSecrets,
 ) -> Result<Status, Error> {
     let mode: Mode = args.mode.parse()?;
-    if mode == Mode::Direct && args.setup.json {
-        // Junie's text would land between the events.
-        let message = "direct mode gives stdout to Junie, so it cannot print JSON; leave out `--json` or `--mode direct`";
-        return Err(Error::new("junie_usage", message));
-    }
     let session = run_settings::session(args, mode, status_line)?;
     let prompt = run_settings::prompt(args, mode)?;
     let mut interrupts = Interrupts::listen()?;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use junie_args::Prompt;
 use junie_env::{Assets, Link, McpServers, SessionDir, SessionName};
 use junie_hooks::Shell;
+use junie_process::{Child, Command, Launcher, SystemLauncher};
 use junie_protocol::Mode;
 use junie_session::{Config, Continuation, Error, Session};
 use serde_json::Value;
@@ -48,7 +49,19 @@ pub(super) fn session(
     if let Some(name) = name {
         builder = builder.name(name);
     }
+    if mode == Mode::Direct && args.setup.json {
+        builder = builder.launcher(BesideEvents);
+    }
     builder.build()
+}
+
+/// Keeps Junie's own text from landing between the events.
+struct BesideEvents;
+
+impl Launcher for BesideEvents {
+    fn launch(&self, command: Command) -> Result<Child, junie_process::Error> {
+        SystemLauncher.launch(command.stdout_to_stderr())
+    }
 }
 
 /// `None` lets Junie ask for its task at the terminal.

@@ -1,0 +1,121 @@
+use std::fs;
+
+use junie_fixtures::{Script, files_containing};
+use serde_json::Value;
+
+use crate::world::{KEY, Ran, World, finish};
+
+fn with_status(ran: &Ran, status: &str) -> Vec<Value> {
+    let checks = ran.json()["checks"].as_array().unwrap().clone();
+    checks
+        .iter()
+        .filter(|check| check["status"] == status)
+        .map(|check| check["name"].clone())
+        .collect()
+}
+
+#[test]
+fn a_sound_set_up_passes_and_nothing_is_written() {
+    let world = World::new(Script::new());
+    let ran = finish(
+        world
+            .command(&["doctor"])
+            .env("GROK_API_KEY", "FAKE-grok-key"),
+        b"",
+    )
+    .ok();
+    insta::assert_snapshot!(world.anywhere(&ran.stdout));
+    assert!(world.fake.runs().is_empty() && !world.path("my state").exists());
+}
+
+#[test]
+fn each_problem_has_its_fix_and_nothing_is_downloaded() {
+    let world = World::new(Script::new());
+    let mirror = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    mirror.set_nonblocking(true).unwrap();
+    world.write(
+        "config",
+        format!(
+            "efort: high\nprovider: xai\ncli: {{source: managed, mirror: 'http://{}'}}",
+            mirror.local_addr().unwrap()
+        ),
+    );
+    let mut command = world.command(&[
+        "doctor",
+        "--live",
+        "--config=config",
+        "--state-dir=config/state",
+    ]);
+    let ran = finish(
+        command
+            .env_remove("JUNIE_API_KEY")
+            .env_remove("__ONEWORKS_PROJECT_ADAPTER_JUNIE_CLI_PATH__"),
+        b"",
+    );
+    assert!(ran.code == Some(1) && mirror.accept().is_err());
+    insta::assert_snapshot!(world.anywhere(&ran.stdout));
+
+    let world = World::new(Script::new().version_line("Junie version: 26.9.7 (3110.7)"));
+    assert_eq!(
+        with_status(&world.run(&["doctor", "--json"]), "fail"),
+        ["version"]
+    );
+    assert_eq!(
+        with_status(
+            &world.run(&["doctor", "--json", "--config=missing"]),
+            "fail"
+        ),
+        ["config"]
+    );
+}
+
+#[test]
+fn live_checks_pass_and_leave_only_clean_transcripts() {
+    let world = World::new(Script::new());
+    let ran = world.run(&["doctor", "--live", "--json"]).ok();
+    assert!(ran.stderr.contains("cost tokens"));
+    assert_eq!(
+        with_status(&ran, "ok")[6..],
+        ["turn", "resume", "deny", "ask", "cancel", "keys"]
+    );
+    assert!(
+        world
+            .run(&["replay", ran.json()["transcript"].as_str().unwrap()])
+            .ok()
+            .stdout
+            .contains("ready")
+    );
+    assert!(files_containing(world.path("tmp"), KEY).is_empty());
+    assert_eq!(
+        [world.path("tmp"), world.path("project")]
+            .map(|folder| fs::read_dir(folder).unwrap().count()),
+        [1, 0]
+    );
+}
+
+#[test]
+fn live_checks_fail_when_junie_misbehaves() {
+    let faults: [(Script, &[&str]); 5] = [
+        (Script::new().ignore_denials(), &["deny"]),
+        (Script::new().forget_on_resume(), &["resume"]),
+        (Script::new().leak_key_to("leak.txt"), &["keys"]),
+        (
+            Script::new().session_with_id("x").finish("ready"),
+            &["resume", "deny", "ask", "cancel"],
+        ),
+        (Script::new().session().step("env", KEY).exit(1), &["turn"]),
+    ];
+    for (script, failing) in faults {
+        let world = World::new(script);
+        let ran = world.run(&["doctor", "--live", "--json"]);
+        assert_eq!(
+            (ran.code, with_status(&ran, "fail")),
+            (Some(1), failing.iter().map(|&name| name.into()).collect())
+        );
+        assert!(files_containing(world.path("tmp"), KEY).is_empty());
+    }
+    let ran = World::new(Script::new().ask_as_allow())
+        .run(&["doctor", "--live", "--json"])
+        .ok();
+    assert_eq!(with_status(&ran, "warn"), ["ask"]);
+}

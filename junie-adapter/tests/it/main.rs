@@ -1,0 +1,23 @@
+//! The real binary against `fake-junie`. Every key here is made up.
+#![allow(
+    clippy::unwrap_used,
+    reason = "a helper should fail the test that calls it"
+)]
+
+#[cfg(unix)]
+mod canary;
+#[cfg(unix)]
+mod doctor;
+mod files;
+#[cfg(unix)]
+mod handlers;
+#[cfg(unix)]
+mod policy;
+#[cfg(unix)]
+mod processes;
+mod replay;
+mod run;
+mod scrub;
+#[cfg(unix)]
+mod serve;
+mod world;

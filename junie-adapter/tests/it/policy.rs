@@ -1,0 +1,305 @@
+//! The gate, driven through the real hook command by the fake's `sh -c`.
+
+use std::fs;
+
+use junie_fixtures::{Script, ToolCall, is_alive, wait_until};
+use serde_json::{Value, json};
+
+use crate::processes::start;
+use crate::world::{BIN, KEY, Ran, World, finish, signal, wait};
+
+const WRITE: &str = "Create the file `out.txt` containing `x`";
+const LOG: &str = "cat >> events.log; echo >> events.log";
+
+fn with_policy(script: Script, policy: Value) -> World {
+    let world = World::new(script);
+    world.write("policy.json", json!({ "policy": policy }).to_string());
+    world
+}
+
+fn shell(command: &str) -> Value {
+    json!({"command": ["sh", "-c", command]})
+}
+
+fn turn(world: &World) -> Ran {
+    world.turn(&[WRITE, "--config=policy.json"])
+}
+
+fn logged(world: &World) -> Vec<Value> {
+    let log = fs::read_to_string(world.in_project("events.log")).unwrap();
+    serde_json::Deserializer::from_str(&log)
+        .into_iter()
+        .map(Result::unwrap)
+        .collect()
+}
+
+fn logged_names(world: &World) -> Vec<Value> {
+    logged(world)
+        .iter()
+        .map(|event| event["hookEventName"].clone())
+        .collect()
+}
+
+#[test]
+fn a_denied_write_does_not_happen_and_the_watcher_learns_why() {
+    let rules = json!({"rules": [{"tool": "Write", "match": "\\.txt$", "decision": "deny", "reason": "no notes"}]});
+    let world = with_policy(Script::new(), rules);
+    for mode in ["--mode=stream", "--mode=direct"] {
+        let ran = world
+            .run(&["run", WRITE, "--config=policy.json", mode])
+            .ok();
+        assert!(ran.stderr.contains("✗ denied Write: no notes"), "{ran:?}");
+        assert!(!world.in_project("out.txt").exists());
+    }
+    world
+        .run(&[
+            "run",
+            "Create the file `out.md` containing `x`",
+            "--config=policy.json",
+        ])
+        .ok();
+    assert!(world.in_project("out.md").exists());
+}
+
+#[test]
+fn plan_mode_denies_writes_and_no_policy_means_no_hooks() {
+    let world = World::new(Script::new());
+    assert_eq!(
+        world
+            .turn(&[WRITE, "--permission-mode=plan"])
+            .ok()
+            .codes(false),
+        ["junie_tool_denied"]
+    );
+    assert!(!world.in_project("out.txt").exists());
+    world.turn(&[WRITE]).ok();
+    assert!(world.in_project("out.txt").exists() && world.fake.runs()[1].hooks.is_empty());
+}
+
+#[test]
+fn ask_is_preserved_unless_it_is_hardened() {
+    for (on_ask, is_written) in [("ask", true), ("deny", false)] {
+        let policy = json!({"onAsk": on_ask, "rules": [{"tool": "Write", "decision": "ask", "reason": "sure?"}]});
+        let world = with_policy(Script::new().ask_as_allow(), policy);
+        turn(&world).ok();
+        let answer = &world.fake.runs()[0].hooks[1].answer;
+        assert_eq!(
+            (
+                answer["decision"].as_str(),
+                world.in_project("out.txt").exists()
+            ),
+            (Some(on_ask), is_written)
+        );
+    }
+}
+
+#[test]
+fn a_command_sees_each_event_in_the_project_and_no_key() {
+    let world = with_policy(Script::new(), shell(&format!("{LOG}; env > env.log")));
+    turn(&world).ok();
+    assert_eq!(
+        logged_names(&world),
+        [
+            "SessionStart",
+            "PreToolUse",
+            "PreToolUse",
+            "Stop",
+            "SessionEnd"
+        ]
+    );
+    let project = world.path("project").canonicalize().unwrap();
+    assert!(
+        logged(&world)
+            .iter()
+            .all(|event| event["sessionId"] == "s" && event["cwd"] == project.to_str().unwrap())
+    );
+    assert!(
+        !fs::read_to_string(world.in_project("env.log"))
+            .unwrap()
+            .contains(KEY)
+    );
+    assert!(world.fake.runs()[0].config.as_ref().unwrap()["hooks"]["PermissionRequest"].is_null());
+}
+
+#[test]
+fn a_stop_hook_sends_junie_back_or_ends_the_task() {
+    let once = r#"grep -q '"stopHookActive":false' && echo '{"decision":"block","reason":"run the tests"}'; true"#;
+    let world = with_policy(Script::new(), shell(once));
+    assert_eq!(turn(&world).ok().codes(false), ["junie_stop_blocked"]);
+    assert_eq!(
+        world.fake.runs()[0]
+            .hook_events()
+            .iter()
+            .filter(|event| **event == "Stop")
+            .count(),
+        2
+    );
+
+    let end =
+        r#"grep -q stopHookActive && echo '{"continue":false,"stopReason":"tests fail"}'; true"#;
+    let world = with_policy(Script::new(), shell(end));
+    let ran = turn(&world);
+    assert!(
+        ran.code == Some(1) && ran.stdout.contains("tests fail") && world.stored_id().is_none(),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn a_failure_is_only_observed() {
+    let world = with_policy(
+        Script::new().session().fail("rate limit").exit(1),
+        shell(&format!("{LOG}; echo '{{\"continue\":false}}'")),
+    );
+    assert_eq!(turn(&world).code, Some(1));
+    assert_eq!(
+        logged_names(&world),
+        ["SessionStart", "StopFailure", "SessionEnd"]
+    );
+    assert_eq!(world.fake.runs()[0].hooks[1].answer, json!({}));
+}
+
+#[test]
+fn the_session_ends_once_after_a_crash_or_a_cancel() {
+    let world = with_policy(Script::new().session().die_by_signal(9), shell(LOG));
+    assert_eq!(turn(&world).code, Some(1));
+    assert_eq!(logged_names(&world), ["SessionStart", "SessionEnd"]);
+
+    let world = with_policy(Script::new().session().touch("ready").hang(), shell(LOG));
+    let child = start(&world, &["--config=policy.json"]);
+    signal(&child, "INT");
+    wait(child);
+    assert_eq!(logged_names(&world), ["SessionStart", "SessionEnd"]);
+    assert_eq!(fs::read_dir(world.path("tmp")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_command_that_fails_in_any_way_denies() {
+    let on_write = |then: &str| shell(&format!("grep -q '\"Write\"' || exit 0; {then}"));
+    let failing = [
+        "exit 1",
+        "kill -9 $$",
+        "echo garbage",
+        "echo '[]'",
+        "echo '{\"decision\":\"maybe\"}'",
+        "yes",
+        "sleep 60",
+    ];
+    let policies = failing
+        .map(on_write)
+        .into_iter()
+        .chain([json!({"command": ["./no-such-program"]})]);
+    std::thread::scope(|scope| {
+        for policy in policies {
+            scope.spawn(move || {
+                let world = with_policy(Script::new(), policy.clone());
+                let ran = turn(&world);
+                assert!(
+                    ran.stdout.contains("denied Write: ") && !world.in_project("out.txt").exists(),
+                    "{policy} {ran:?}"
+                );
+                assert!(
+                    world.fake.runs()[0]
+                        .hooks
+                        .iter()
+                        .all(|call| !call.timed_out)
+                );
+            });
+        }
+    });
+}
+
+#[test]
+fn parallel_calls_do_not_wait_for_each_other() {
+    let meet = "grep -q '\"Write\"' || exit 0; touch here.$$; until [ $(ls here.* | wc -l) -eq 3 ]; do sleep 0.05; done";
+    let writes = ["a", "b", "c"].map(|name| ToolCall::write(name, "x"));
+    let world = with_policy(
+        Script::new()
+            .session()
+            .tools_in_parallel(writes)
+            .finish("ok"),
+        shell(meet),
+    );
+    assert!(turn(&world).ok().codes(false).is_empty());
+    assert!(
+        ["a", "b", "c"]
+            .iter()
+            .all(|name| world.in_project(name).exists())
+    );
+}
+
+#[test]
+fn bad_payloads_and_a_gone_adapter_deny() {
+    let allow_all = json!({"rules": [{"tool": ".*", "decision": "allow"}]});
+    let world = with_policy(Script::new().session().touch("ready").hang(), allow_all);
+    let mut child = start(&world, &["--config=policy.json"]);
+    let run = world.fake.runs().pop().unwrap();
+    let hook = run.config.unwrap()["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    let call = |payload: &str| finish(world.program("sh").args(["-c", &hook]), payload.as_bytes());
+    let payload = |content: &str| {
+        json!({"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": content})
+            .to_string()
+    };
+
+    assert_eq!(call(&payload("x")).json()["decision"], "allow");
+    for bad in ["", "{", "[]", &payload(&"x".repeat(17 << 20))] {
+        assert_eq!(call(bad).json()["decision"], "deny");
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    wait_until("Junie has gone", || !is_alive(run.pid));
+    assert_eq!(call(&payload("x")).code, Some(2));
+}
+
+#[test]
+fn odd_and_long_paths_work_and_a_deleted_relay_denies() {
+    let script = Script::new()
+        .session()
+        .tool(ToolCall::write("a", "x"))
+        .touch("ready")
+        .wait_for("go on");
+    let world = with_policy(
+        script.tool(ToolCall::write("b", "x")).finish("ok"),
+        json!({"rules": [{"tool": ".*", "decision": "allow"}]}),
+    );
+    let program = world.path("it's a \"$HOME\" `x`");
+    finish(world.program("cp").arg(BIN).arg(&program), b"").ok();
+    let long = world.path(&"long/".repeat(40));
+    fs::create_dir_all(&long).unwrap();
+
+    let mut command = world.program(&program);
+    command
+        .args(["run", "go", "--config=policy.json", "--state-dir"])
+        .arg(&long)
+        .env("TMPDIR", &long);
+    let child = command.spawn().unwrap();
+    wait_until("the first write is done", || {
+        world.in_project("ready").exists()
+    });
+    fs::remove_file(program).unwrap();
+    world.write("go on", "");
+    wait(child);
+    assert_eq!(
+        ["a", "b"].map(|name| world.in_project(name).exists()),
+        [true, false]
+    );
+    assert_eq!(world.fake.runs()[0].hooks[1].answer["decision"], "allow");
+}
+
+#[test]
+fn a_bad_regex_starts_no_turn() {
+    let world = with_policy(
+        Script::new(),
+        json!({"rules": [{"match": "(", "decision": "deny"}]}),
+    );
+    assert!(
+        turn(&world)
+            .refused("junie_config_invalid")
+            .stderr
+            .contains("policy.rules[0].match")
+    );
+    assert!(world.fake.runs().is_empty());
+}

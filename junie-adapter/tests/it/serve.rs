@@ -1,0 +1,263 @@
+//! `serve`, with the test as its host.
+
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{Child, ChildStdout};
+
+use junie_fixtures::{Place, Script, files_containing, is_alive, wait_until};
+use serde_json::{Value, json};
+
+use crate::world::{KEY, World, wait};
+
+struct Server<'w> {
+    world: &'w World,
+    child: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl<'w> Server<'w> {
+    fn spawn(world: &'w World) -> Self {
+        let mut child = world.command(&["serve"]).spawn().unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut server = Self {
+            world,
+            child,
+            lines,
+        };
+        assert_eq!(server.next()["protocol"], 1);
+        server
+    }
+
+    fn started(world: &'w World) -> Self {
+        let mut server = Self::spawn(world);
+        server.start(json!({}));
+        assert_eq!(server.next()["type"], "started");
+        server
+    }
+
+    fn start(&mut self, mut settings: Value) {
+        (settings["type"], settings["session"]) = (json!("start"), json!("s"));
+        settings["project"] = json!(self.world.path("project"));
+        self.send(settings);
+    }
+
+    fn send(&mut self, line: impl std::fmt::Display) {
+        self.child
+            .stdin
+            .as_ref()
+            .unwrap()
+            .write_all(format!("{line}\n").as_bytes())
+            .unwrap();
+    }
+
+    fn message(&mut self, content: impl Into<Value>) {
+        self.send(json!({"type": "message", "content": content.into()}));
+    }
+
+    fn next(&mut self) -> Value {
+        serde_json::from_str(&self.lines.next().unwrap().unwrap()).unwrap()
+    }
+
+    /// The lines up to a turn's `exit`, with each call answered.
+    fn turn_with(&mut self, mut answer: impl FnMut(&Value) -> Result<Value, &str>) -> Vec<Value> {
+        let mut lines = Vec::<Value>::new();
+        while lines
+            .last()
+            .is_none_or(|line| line["event"]["type"] != "exit")
+        {
+            let line = self.next();
+            if line["type"] == "call" {
+                self.send(match answer(&line["call"]) {
+                    Ok(result) => json!({"type": "reply", "id": line["id"], "result": result}),
+                    Err(error) => json!({"type": "reply", "id": line["id"], "error": error}),
+                });
+            }
+            lines.push(line);
+        }
+        lines
+    }
+
+    fn exit_code(&mut self) -> Value {
+        self.turn_with(|_| Err("unasked for")).pop().unwrap()["event"]["data"]["exitCode"].take()
+    }
+
+    fn stop(mut self) {
+        self.send(json!({"type": "stop"}));
+        assert!(self.lines.next().is_none());
+        wait(self.child).ok();
+    }
+}
+
+fn tasks(world: &World) -> Vec<String> {
+    world
+        .fake
+        .runs()
+        .into_iter()
+        .filter_map(|run| run.task)
+        .collect()
+}
+
+#[test]
+fn queued_messages_each_get_a_turn_in_order() {
+    let world = World::new(Script::new());
+    let mut server = Server::spawn(&world);
+    server.start(json!({}));
+    for prompt in ["Remember the word heron", " ", "What word?"] {
+        server.message(prompt);
+    }
+    assert_eq!([server.exit_code(), server.exit_code()], [0, 2]);
+    assert!(
+        json!(server.turn_with(|_| Err("")))
+            .to_string()
+            .contains("heron")
+    );
+    server.stop();
+}
+
+#[test]
+fn every_content_type_becomes_text() {
+    let world = World::new(Script::new());
+    let mut server = Server::started(&world);
+    server.message(json!([
+        {"type": "text", "text": " Look "},
+        {"type": "text", "text": "  "},
+        {"type": "image", "url": "https://example.invalid/a.png"},
+        {"type": "image", "url": "data:…", "name": "b.png", "path": "/x/b.png"},
+        {"type": "file", "path": "notes.md", "data": "aGk="},
+        {"type": "tool_use", "id": "t1", "name": "Read", "input": {"path": "a"}},
+        {"type": "tool_result", "tool_use_id": "t1", "content": [{"n": 1}]},
+        {"type": "sound"},
+    ]));
+    assert_eq!(server.exit_code(), 0);
+    insta::assert_snapshot!(tasks(&world)[0]);
+    server.stop();
+}
+
+#[test]
+fn bad_lines_get_an_error_and_the_server_lives_on() {
+    let world = World::new(Script::new());
+    let mut server = Server::spawn(&world);
+    let bad = [
+        format!("{{\"type\": {KEY}"),
+        "[]".to_owned(),
+        json!({"type": KEY}).to_string(),
+        json!({"type": "start"}).to_string(),
+        json!({"type": "start", "project": ".", "extraOptions": KEY}).to_string(),
+        json!({"type": "start", "project": ".", "effort": "max"}).to_string(),
+        json!({"type": "start", "project": ".", "mode": "direct"}).to_string(),
+        json!({"type": "message"}).to_string(),
+        json!({"type": "message", "content": "too early"}).to_string(),
+        json!({"type": "reply", "id": 7}).to_string(),
+        "x".repeat((64 << 20) + 1),
+    ];
+    let mut answers = String::new();
+    for line in bad {
+        server.send(format!("\r\n{line}"));
+        answers += &format!("{}\n", server.next());
+    }
+    insta::assert_snapshot!(answers);
+    server.start(json!({}));
+    server.message("go");
+    assert_eq!(server.exit_code(), 0);
+    server.start(json!({}));
+    assert_eq!(server.next()["code"], "junie_serve_out_of_order");
+    server.stop();
+}
+
+#[test]
+fn the_host_supplies_keys_the_cache_and_decisions() {
+    let world = World::new(Script::new());
+    let mut server = Server::spawn(&world);
+    server.start(json!({"calls": {"env": true, "session": true, "hooks": true}, "config": {"cli": {"path": world.fake.path()}}}));
+    let mut saved = Value::Null;
+    let mut turn = |server: &mut Server<'_>, key: &str, prompt: &str| {
+        server.message(prompt);
+        server.turn_with(|call| match call["method"].as_str().unwrap() {
+            "env" => Ok(json!({"HOME": world.path("home"), "PATH": "/usr/bin:/bin", "JUNIE_API_KEY": key, "UNSET": null})),
+            "loadSession" => Ok(saved.clone()),
+            "saveSession" => Ok(std::mem::replace(&mut saved, call["entry"].clone())),
+            _ if call["input"]["toolName"] == "Write" => Err("the plugin crashed"),
+            _ => Ok(json!({"continue": true})),
+        })
+    };
+
+    let first = turn(
+        &mut server,
+        "FAKE-first-key",
+        "Create the file `out.txt` containing `x`",
+    );
+    let place = |is_it: fn(&Value) -> bool| first.iter().position(is_it).unwrap();
+    assert!(
+        place(|line| line["call"]["method"] == "saveSession")
+            < place(|line| line["event"]["type"] == "stop")
+    );
+    assert!(!world.in_project("out.txt").exists());
+
+    world.fake.script(
+        &Script::new()
+            .session()
+            .echo_env("JUNIE_API_KEY", Place::Step)
+            .finish("FAKE-first-key"),
+    );
+    assert!(
+        !json!(turn(&mut server, "FAKE-second-key", "go"))
+            .to_string()
+            .contains("FAKE")
+    );
+    let runs = world.fake.runs();
+    assert_eq!(runs[1].env["JUNIE_API_KEY"], "FAKE-second-key");
+    assert_eq!(runs[1].flag("--session-id"), runs[0].session_id.as_deref());
+    assert_eq!(
+        saved,
+        json!({"junieSessionId": runs[0].session_id, "title": "OneWorks:s"})
+    );
+    server.stop();
+}
+
+#[test]
+fn an_interrupt_ends_one_turn_and_a_stop_ends_all() {
+    let world = World::new(Script::new().session().hang());
+    let mut server = Server::started(&world);
+    server.send(json!({"type": "interrupt"}));
+    for prompt in ["one", "two", "three"] {
+        server.message(prompt);
+    }
+    for (count, order) in [(1, "interrupt"), (2, "stop")] {
+        wait_until("Junie has its task", || tasks(&world).len() == count);
+        server.send(json!({"type": order}));
+        assert_eq!(server.exit_code(), 130);
+    }
+    wait(server.child).ok();
+    assert_eq!(tasks(&world), ["one", "two"]);
+}
+
+#[test]
+fn an_interrupt_during_the_start_reaches_the_waiting_turn() {
+    let world = World::new(Script::new().slow_probe(std::time::Duration::from_millis(500)));
+    let mut server = Server::spawn(&world);
+    server.start(json!({}));
+    server.message("one");
+    server.send(json!({"type": "interrupt"}));
+    server.message("two");
+    assert_eq!([server.exit_code(), server.exit_code()], [130, 0]);
+    assert_eq!(tasks(&world), ["two"]);
+    server.stop();
+}
+
+#[test]
+fn a_host_that_dies_leaves_no_junie_and_no_key() {
+    let world = World::new(
+        Script::new()
+            .session()
+            .setsid_descendant()
+            .touch("ready")
+            .hang(),
+    );
+    let mut server = Server::started(&world);
+    server.message("go");
+    wait_until("Junie is at work", || world.in_project("ready").exists());
+    drop(server.lines);
+    wait(server.child).ok();
+    let run = &world.fake.runs()[0];
+    assert!(!is_alive(run.pid) && !is_alive(run.descendants[0]));
+    assert!(files_containing(world.path("my state"), KEY).is_empty());
+}
