@@ -1,0 +1,104 @@
+'use strict'
+
+// A stand-in for the host, around the real program and fake-junie. Every key is made up.
+
+const assert = require('node:assert/strict')
+const fs = require('node:fs')
+const os = require('node:os')
+const path = require('node:path')
+const { setTimeout: sleep } = require('node:timers/promises')
+
+const adapter = require('adapter-junie').default
+
+assert(process.env.JUNIE_ADAPTER_BIN && process.env.FAKE_JUNIE, 'run these tests with `cargo xtask test`')
+
+const KEY = 'perm-FAKE-0123456789'
+const HANG = [{ Session: null }, { Touch: 'ready' }, 'Hang']
+
+function world(t, junie = {}) {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'adapter-junie-')))
+  t.after(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 }))
+  const at = (...names) => path.join(root, ...names)
+  const write = (name, content) => {
+    fs.mkdirSync(path.dirname(at(name)), { recursive: true })
+    fs.writeFileSync(at(name), content)
+  }
+  write('project/README.md', '')
+  write('bin/fake-junie.record.jsonl', '')
+  const fake = at('bin', `junie${path.extname(process.env.FAKE_JUNIE)}`)
+  fs.copyFileSync(process.env.FAKE_JUNIE, fake)
+
+  const cache = new Map()
+  const ctx = {
+    ctxId: 's',
+    cwd: at('project'),
+    env: { HOME: at('home'), JUNIE_API_KEY: KEY, UNSET: undefined },
+    cache: {
+      get: async (key) => cache.get(key),
+      set: async (key, value) => cache.set(key, await sleep(20, value))
+    },
+    logger: { info() {}, warn() {} },
+    configs: [],
+    configState: { mergedConfig: { adapters: { junie: { packageId: '.', cli: { path: fake }, ...junie } } } }
+  }
+
+  async function query(options) {
+    const events = []
+    const seen = { events, types: () => events.map((event) => event.type) }
+    let onExit
+    seen.exited = new Promise((resolve) => (onExit = resolve))
+    const onEvent = (event) => {
+      events.push(event)
+      if (event.type === 'stop') {
+        seen.cachedAtStop = cache.get('adapter.junie.session')
+        queueMicrotask(() => (seen.exitFollowedStop = events.at(-1).type === 'exit'))
+      }
+      if (event.type === 'exit') onExit(event.data.exitCode)
+      options.onEvent?.(event)
+    }
+    await adapter.init(ctx)
+    seen.handle = await adapter.query(ctx, { type: 'create', sessionId: 's', runtime: 'server', ...options, onEvent })
+    return seen
+  }
+
+  async function turn(options) {
+    const seen = await query(options)
+    seen.code = await seen.exited
+    await until(() => !isAlive(seen.handle.pid))
+    return seen
+  }
+
+  return {
+    at,
+    cache,
+    ctx,
+    fake,
+    query,
+    turn,
+    write,
+    script: (actions) => write('bin/fake-junie.script.json', JSON.stringify({ actions })),
+    record: () => fs.readFileSync(at('bin/fake-junie.record.jsonl'), 'utf8'),
+    ready: () => until(() => fs.existsSync(at('project/ready')))
+  }
+}
+
+async function until(condition) {
+  for (let tries = 0; !condition(); tries += 1) {
+    assert(tries < 6000, `gave up waiting for ${condition}`)
+    await sleep(10)
+  }
+}
+
+function isAlive(pid) {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+const say = (text) => ({ type: 'message', content: [{ type: 'text', text }] })
+const codes = ({ events }) => events.filter((event) => event.type === 'error').map((event) => event.data.code)
+const texts = ({ events }) => events.map((event) => event.data?.content).filter((text) => typeof text === 'string')
+
+module.exports = { HANG, KEY, adapter, codes, isAlive, say, texts, until, world }
