@@ -1,0 +1,222 @@
+//! Kills, crowds and wear. `cargo xtask faults` runs the full sizes; every key is made up.
+//!
+//! It is one test in its own process, since it counts that process's descriptors and memory.
+#![cfg(target_os = "linux")]
+#![allow(
+    clippy::unwrap_used,
+    reason = "a helper should fail the test that calls it"
+)]
+
+#[allow(dead_code, reason = "the other test binary uses the rest")]
+#[path = "it/world.rs"]
+mod world;
+
+use std::io::{BufRead, BufReader, Write};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use junie_fixtures::{Script, files_containing, is_alive, wait_until};
+use junie_session::env::{Platform, Vars};
+use junie_session::hooks::Relay;
+use junie_session::{Config, Event, Outcome, Session};
+use serde_json::json;
+use world::{BIN, KEY, World};
+
+const POLICY: &str = "policy: {rules: [{tool: Write, decision: deny, reason: NAME}]}";
+
+#[tokio::test]
+async fn the_adapter_survives() {
+    let is_full = std::env::var("JUNIE_FAULTS").is_ok_and(|size| size == "full");
+    let (kills, sessions, turns) = if is_full {
+        (500, 200, 1000)
+    } else {
+        (15, 12, 30)
+    };
+    random_kills(kills);
+    crowd(sessions).await;
+    wear(turns).await;
+}
+
+/// Each killed turn would replace the id, so a kill near the commit has something to tear.
+fn random_kills(count: u64) {
+    let world = World::new(Script::new());
+    let start_turn = || {
+        let child = world.command(&["serve"]).spawn().unwrap();
+        let config: serde_json::Value = serde_saphyr::from_str(POLICY).unwrap();
+        let start = json!({"type": "start", "project": ".", "session": "s", "continuation": "create", "config": config});
+        let message = json!({"type": "message", "content": "Run the command `sleep 0.01`"});
+        writeln!(child.stdin.as_ref().unwrap(), "{start}\n{message}").unwrap();
+        child
+    };
+    let time_turn = || {
+        let (began, mut child) = (Instant::now(), start_turn());
+        BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .find(|line| line.as_ref().unwrap().contains("exitCode"));
+        child.wait().unwrap();
+        began.elapsed()
+    };
+    let whole_turn = time_turn().min(time_turn());
+
+    let (mut seed, mut replaced, mut dirty) = (2651_u64, 0, 0);
+    for _ in 0..count {
+        let old = world.stored_id().unwrap();
+        world.fake.record(true);
+        seed = seed
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
+        let mut child = start_turn();
+        thread::sleep(whole_turn * (seed >> 54) as u32 / 850);
+        child.kill().unwrap();
+        child.wait().unwrap();
+
+        let pids = || {
+            world
+                .fake
+                .runs()
+                .into_iter()
+                .flat_map(|run| [vec![run.pid], run.descendants].concat())
+        };
+        wait_until("Junie and its tools have gone", || !pids().any(is_alive));
+        let (now, new) = (
+            world.stored_id().unwrap(),
+            world.fake.runs().pop().and_then(|run| run.session_id),
+        );
+        assert!(
+            now == old || Some(&now) == new.as_ref(),
+            "{now} is neither {old} nor {new:?}"
+        );
+        replaced += u64::from(now != old);
+        dirty += u64::from(!files_containing(world.path("my state"), KEY).is_empty());
+
+        world.turn(&["go"]).ok();
+        assert_eq!(world.stored_id().unwrap(), now);
+        assert!(files_containing(world.path("my state"), KEY).is_empty());
+    }
+    println!(
+        "{count} kills: {replaced} came after the commit, and {dirty} left a key that the next turn masked"
+    );
+}
+
+fn session(world: &World, name: &str) -> Session {
+    let home = world.path("home");
+    let vars = [
+        ("HOME", home.to_str().unwrap()),
+        ("PATH", "/usr/bin:/bin"),
+        ("JUNIE_API_KEY", KEY),
+    ];
+    let config: Config = POLICY.replace("NAME", name).parse().unwrap();
+    let builder = Session::builder(world.path("project"))
+        .name(name.parse().unwrap())
+        .state_dir(world.path("my state"));
+    let builder = builder
+        .env(Vars::new(Platform::CURRENT, vars))
+        .cli(config.installer().executable(world.fake.path()));
+    builder
+        .config(config)
+        .relay(Relay::at(BIN))
+        .build()
+        .unwrap()
+}
+
+/// The turn's answer and its denial must both be this session's own.
+async fn own_turn(session: &Session, command: &str) {
+    let name = session.dir().name();
+    let prompt = format!(
+        "Run the command `{command}`. Create the file `x` containing `x`. Reply with the word {name}"
+    );
+    let mut turn = session.turn(prompt).await.unwrap();
+    let mut notices = Vec::new();
+    while let Some(event) = turn.next_event().await {
+        if let Event::Error(problem) = event {
+            notices.push(problem.message);
+        }
+    }
+    assert_eq!(notices, [format!("denied Write: {name}")]);
+    assert!(
+        matches!(turn.outcome().await, Outcome::Completed(done) if done.answer.ends_with(name.as_str()))
+    );
+}
+
+async fn crowd(count: usize) {
+    let world = World::new(Script::new());
+    world.fake.record(false);
+    own_turn(&session(&world, "first"), "true").await;
+    let before = Resources::now().await;
+
+    // No turn can end until all are running.
+    let mut turns = tokio::task::JoinSet::new();
+    for index in 0..count {
+        let session = session(&world, &format!("s{index}z"));
+        turns.spawn(async move {
+            own_turn(
+                &session,
+                &format!("touch {index}; until [ -e ../all ]; do sleep 1; done"),
+            )
+            .await
+        });
+    }
+    while fs::read_dir(world.path("project")).unwrap().count() < count {
+        assert!(turns.try_join_next().is_none(), "a turn ended early");
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+    fs::write(world.path("all"), "").unwrap();
+    turns.join_all().await;
+
+    let after = Resources::now().await;
+    println!("{count} sessions at once: {before:?} before, {after:?} after");
+    assert_eq!((after.descriptors, after.children), (before.descriptors, 0));
+    assert!(files_containing(world.path("my state"), KEY).is_empty());
+}
+
+async fn wear(count: usize) {
+    let world = World::new(Script::new());
+    world.fake.record(false);
+    let session = session(&world, "worn");
+    let mut readings = Vec::new();
+    for turns in [count / 10, count - count / 10] {
+        for _ in 0..turns {
+            own_turn(&session, "true").await;
+        }
+        readings.push(Resources::now().await);
+    }
+    let (early, late) = (&readings[0], &readings[1]);
+    println!("{count} turns in a row: {early:?} after a tenth, {late:?} at the end");
+    assert_eq!((late.descriptors, late.children), (early.descriptors, 0));
+    assert!(late.resident_kib < early.resident_kib + 2048);
+}
+
+#[derive(Debug)]
+struct Resources {
+    descriptors: usize,
+    /// Zombies included.
+    children: usize,
+    resident_kib: u64,
+}
+
+impl Resources {
+    async fn now() -> Self {
+        // The runtime reaps and closes in the background.
+        tokio::time::sleep(Duration::from_millis(500)).await;
+        let number = |status: &str, field: &str| -> Option<u64> {
+            status.lines().find_map(|line| {
+                line.strip_prefix(field)?
+                    .split_whitespace()
+                    .next()?
+                    .parse()
+                    .ok()
+            })
+        };
+        let statuses = fs::read_dir("/proc")
+            .unwrap()
+            .filter_map(|entry| fs::read_to_string(entry.ok()?.path().join("status")).ok());
+        Self {
+            children: statuses
+                .filter(|status| number(status, "PPid:") == Some(std::process::id().into()))
+                .count(),
+            descriptors: fs::read_dir("/proc/self/fd").unwrap().count(),
+            resident_kib: number(&fs::read_to_string("/proc/self/status").unwrap(), "VmRSS:")
+                .unwrap(),
+        }
+    }
+}
