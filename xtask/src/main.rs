@@ -1,3 +1,62 @@
-//! Project automation.
+//! The project's automation: `cargo xtask --help`.
 
-fn main() {}
+mod bench;
+mod demo;
+mod dist;
+mod fuzz;
+mod layers;
+mod lint;
+mod scratch;
+mod test;
+mod tools;
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run the Rust and JavaScript tests
+    Test,
+    /// Check formatting, lints, docs, types and the layers
+    Lint,
+    /// Show two simulated turns, which need no account
+    Demo,
+    /// Measure speed and memory beside Node
+    Bench,
+    /// Kill, crowd and wear out the adapter
+    Faults,
+    /// Fuzz every target, or the named ones
+    Fuzz {
+        /// How long each target runs
+        #[arg(long, default_value_t = 180)]
+        seconds: u32,
+        targets: Vec<String>,
+    },
+    /// Regenerate the npm package's schemas and types from the Rust ones
+    Codegen,
+    /// Make the binary archive and the npm tarball in dist/
+    Dist,
+    /// Print a command's peak memory in KiB
+    #[command(hide = true)]
+    Peak {
+        #[arg(last = true, required = true)]
+        command: Vec<OsString>,
+    },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Test => test::all(),
+        Task::Lint => lint::all(),
+        Task::Demo => demo::show(),
+        Task::Bench => bench::all(),
+        Task::Faults => test::faults(),
+        Task::Fuzz { seconds, targets } => fuzz::run(seconds, targets),
+        Task::Codegen => dist::codegen(),
+        Task::Dist => dist::packages(),
+        Task::Peak { command } => bench::print_peak(&command),
+    }
+}

@@ -1,0 +1,85 @@
+//! Which crate may depend on which. ARCHITECTURE.md gives the reasons.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::tools::{cargo, read};
+
+const LIBRARIES: &[&str] = &[
+    "protocol", "scrub", "args", "env", "process", "hooks", "install", "session",
+];
+const MAY_DEPEND_ON: [(&str, &[&str]); 10] = [
+    ("protocol", &[]),
+    ("scrub", &[]),
+    ("args", &["protocol"]),
+    ("env", &["protocol", "scrub"]),
+    ("process", &[]),
+    ("hooks", &["scrub", "process"]),
+    ("install", &["protocol", "env", "process"]),
+    ("session", LIBRARIES),
+    ("adapter", LIBRARIES),
+    ("fixtures", &[]),
+];
+const WITHOUT_RUNTIME: [&str; 4] = ["protocol", "scrub", "args", "env"];
+
+pub(crate) fn check() -> Result<()> {
+    let metadata: Value =
+        serde_json::from_str(&read(&mut cargo("metadata --format-version 1 --no-deps"))?)?;
+    let packages = metadata["packages"]
+        .as_array()
+        .context("cargo listed no packages")?;
+    let breaches: Vec<_> = packages.iter().flat_map(breaches).collect();
+    ensure!(
+        breaches.is_empty(),
+        "the layers are broken: {}",
+        breaches.join("; ")
+    );
+
+    for name in WITHOUT_RUNTIME {
+        let tree = read(&mut cargo(&format!(
+            "tree --package junie-{name} --edges normal --all-features --prefix none"
+        )))?;
+        ensure!(
+            !tree.lines().any(|line| line.starts_with("tokio ")),
+            "junie-{name} pulls in tokio"
+        );
+    }
+    Ok(())
+}
+
+fn breaches(package: &Value) -> Vec<String> {
+    let Some(name) = short_name(package) else {
+        return Vec::new();
+    };
+    let Some((_, allowed)) = MAY_DEPEND_ON.iter().find(|(listed, _)| *listed == name) else {
+        return vec![format!("junie-{name} is not in the table")];
+    };
+    let dependencies = package["dependencies"].as_array().into_iter().flatten();
+    dependencies
+        .filter(|dependency| dependency["kind"] != "dev")
+        .filter_map(short_name)
+        .filter(|dependency| !allowed.contains(dependency))
+        .map(|dependency| format!("junie-{name} may not depend on junie-{dependency}"))
+        .collect()
+}
+
+fn short_name(package: &Value) -> Option<&str> {
+    package["name"].as_str()?.strip_prefix("junie-")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn only_tests_may_reach_across_layers() {
+        let dependencies = json!([
+            {"name": "junie-protocol", "kind": null},
+            {"name": "junie-scrub", "kind": null},
+            {"name": "junie-fixtures", "kind": "dev"},
+        ]);
+        let breaches =
+            super::breaches(&json!({"name": "junie-args", "dependencies": dependencies}));
+        assert_eq!(breaches, ["junie-args may not depend on junie-scrub"]);
+    }
+}

@@ -1,0 +1,37 @@
+//! `test` and `faults`.
+
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::tools::{built, cargo, npm, npm_install, run, works};
+
+pub(crate) fn all() -> Result<()> {
+    run(&mut cargo("test --locked --workspace --no-run"))?;
+    let programs = [
+        ("FAKE_JUNIE", built("debug", "fake-junie")?),
+        ("JUNIE_ADAPTER_BIN", built("debug", "junie-adapter")?),
+    ];
+    run(cargo("test --workspace --quiet").envs(programs.clone()))?;
+
+    // A plain `cargo test` leaves these out, since it cannot count on npm or a JVM.
+    let mut with_tools = cargo("test --workspace --quiet --test it -- --ignored real_npm");
+    if works(Command::new("java").arg("-version")) {
+        with_tools.arg("real_jvm");
+    } else {
+        eprintln!("There is no java, so the test of the JVM's home is skipped.");
+    }
+    run(with_tools.envs(programs.clone()))?;
+    run(Command::new(built("debug/examples", "embed")?).envs(programs.clone()))?;
+
+    npm_install()?;
+    run(npm("test").envs(programs))
+}
+
+pub(crate) fn faults() -> Result<()> {
+    run(&mut cargo("build --release"))?;
+    let mut test = cargo("test --release --workspace --test faults -- --nocapture");
+    run(test
+        .env("JUNIE_FAULTS", "full")
+        .env("FAKE_JUNIE", built("release", "fake-junie")?))
+}
