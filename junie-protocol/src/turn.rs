@@ -1,5 +1,6 @@
 //! The state machine: one line of the stream in, events out.
 
+use bstr::ByteSlice;
 use serde::de::IgnoredAny;
 
 use crate::decoder::Options;
@@ -51,7 +52,7 @@ pub(crate) enum LineEnd {
 impl Turn {
     pub(crate) fn read_line(&mut self, bytes: &[u8], end: LineEnd, sink: &mut impl EventSink) {
         self.lines += 1;
-        let text = String::from_utf8_lossy(bytes);
+        let text = bytes.to_str_lossy();
         let text = text.trim_start_matches('\u{feff}').trim();
         if text.is_empty() {
             return;
@@ -279,7 +280,17 @@ impl Turn {
     }
 
     fn message_id(&self, kind: &str) -> String {
-        format!("junie-{kind}-{}-{}", self.now(), self.records)
+        // `format!` would cost a tenth of a step's time.
+        let (mut time, mut number) = (itoa::Buffer::new(), itoa::Buffer::new());
+        [
+            "junie-",
+            kind,
+            "-",
+            time.format(self.now()),
+            "-",
+            number.format(self.records),
+        ]
+        .concat()
     }
 
     fn now(&self) -> u64 {

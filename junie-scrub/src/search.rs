@@ -4,7 +4,7 @@
 //! shorter than the secret. Ordinary text has few such runs and is skipped in long strides.
 //! Each run is searched, then decoded in each way that changes it, and searched again.
 
-use memchr::memmem;
+use memchr::memchr_iter;
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::encoding::{self, Encoding, Span, base64_digit, digit_runs, hex_digit};
@@ -164,12 +164,9 @@ impl Search {
         let mut found = Vec::new();
         for secret in &self.secrets {
             let secret = secret.expose_secret().as_bytes();
-            let mut from = 0;
-            while let Some(offset) = memmem::find(&run[from..], secret) {
-                found.push(from + offset..from + offset + secret.len());
-                // A secret may overlap itself.
-                from += offset + 1;
-            }
+            // Most runs are too short to repay setting up a substring search.
+            let starts = memchr_iter(secret[0], run).filter(|&at| run[at..].starts_with(secret));
+            found.extend(starts.map(|start| start..start + secret.len()));
         }
         found
     }

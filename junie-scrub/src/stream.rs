@@ -8,9 +8,9 @@ use crate::encoding::Span;
 use crate::{KnownSecrets, MARKER};
 
 /// An unbroken run is examined in windows of this size.
-pub(crate) const MAX_HELD: usize = 2 << 20;
+pub(crate) const MAX_HELD: usize = 4 << 20;
 /// Windows share this much, so it is the longest encoded form that is sure to be found.
-const OVERLAP: usize = 1 << 20;
+const OVERLAP: usize = 256 << 10;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Replacement {

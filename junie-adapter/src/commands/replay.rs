@@ -1,7 +1,7 @@
 //! `replay`: a saved json-stream through the decoder and the redaction of a live turn.
 
 use std::borrow::Cow;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::{io, mem, thread};
 
 use junie_protocol::{Decoder, Directive, Ending, Event, EventSink, Outcome};
@@ -19,17 +19,20 @@ pub(crate) fn replay(args: &ReplayArgs, secrets: &KnownSecrets) -> Result<Status
     } else {
         Box::new(HumanView::recorded(secrets))
     };
-    let (batches, queue) = mpsc::sync_channel(2);
+    let (batches, queue) = mpsc::sync_channel(4);
+    let (give_back, shown) = mpsc::channel();
     let sink = Sink {
         events: Vec::new(),
+        spent: Vec::new(),
         secrets,
         batches,
+        shown,
     };
     let input = Input::new("the transcript", &args.file);
 
     // Writing costs as much as decoding, so each has a thread.
     let (decoded, written) = thread::scope(|scope| {
-        let writer = scope.spawn(|| show_all(view.as_mut(), queue));
+        let writer = scope.spawn(|| show_all(view.as_mut(), queue, give_back));
         (decode(input, sink), writer.join())
     });
     let written = written.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
@@ -57,25 +60,44 @@ fn decode(input: Input<'_>, mut sink: Sink<'_>) -> Result<Outcome, Error> {
     Ok(outcome)
 }
 
-fn show_all(view: &mut dyn View, queue: Receiver<Vec<Event>>) -> io::Result<()> {
-    queue.into_iter().try_for_each(|events| view.show(&events))
+fn show_all(
+    view: &mut dyn View,
+    queue: Receiver<Vec<Event>>,
+    shown: Sender<Vec<Event>>,
+) -> io::Result<()> {
+    for events in queue {
+        view.show(&events)?;
+        let _ = shown.send(events);
+    }
+    Ok(())
 }
 
+/// Hands events to the writer in batches.
+///
+/// Shown events come back, and one is freed for each that is made. The allocator then reuses
+/// the same few blocks, where freeing on the other thread would double the time.
 struct Sink<'a> {
     events: Vec<Event>,
+    spent: Vec<Event>,
     secrets: &'a KnownSecrets,
     batches: SyncSender<Vec<Event>>,
+    shown: Receiver<Vec<Event>>,
 }
 
 impl Sink<'_> {
     /// False once nobody reads.
     fn pass_on(&mut self) -> bool {
-        self.batches.send(mem::take(&mut self.events)).is_ok()
+        let mut next = mem::replace(&mut self.spent, self.shown.try_recv().unwrap_or_default());
+        next.clear();
+        self.batches
+            .send(mem::replace(&mut self.events, next))
+            .is_ok()
     }
 }
 
 impl EventSink for Sink<'_> {
     fn emit(&mut self, event: Event) {
+        self.spent.pop();
         self.events.push(event);
     }
 

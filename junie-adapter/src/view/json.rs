@@ -15,7 +15,8 @@ impl View for JsonView {
     fn show(&mut self, events: &[Event]) -> io::Result<()> {
         self.lines.clear();
         for event in events {
-            serde_json::to_writer(&mut self.lines, event)?;
+            // Escaping text is half of a replay's time with serde_json.
+            sonic_rs::to_writer(&mut self.lines, event).map_err(io::Error::other)?;
             self.lines.push(b'\n');
         }
         print(&self.lines)

@@ -213,7 +213,7 @@ fn short_values_are_ignored_and_overlaps_merge() {
 
 #[test]
 fn a_run_longer_than_the_window_is_searched_whole() {
-    for position in [(1 << 20) - 9, (2 << 20) - 9] {
+    for position in [(15 << 18) - 9, (4 << 20) - 9] {
         let text = "=".repeat(position) + KEY + &"=".repeat(1 << 20);
         assert!(known(KEY).scrub(&text) == text.replace(KEY, "[REDACTED]"));
     }

@@ -22,7 +22,7 @@ pub(super) const KEYS: [(&str, &str); 4] = [
     ("GOOGLE_API_KEY", "AIzaFAKEyW1pZ5dH0jS8aE2gU9xL4vT7nB3cR6m"),
 ];
 
-/// About 300 bytes.
+/// About 300 bytes. The commit id is longer than the shortest key, so the scrub must examine it.
 pub(super) fn step(index: u64) -> Value {
     let hash = index.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     json!({
@@ -31,7 +31,7 @@ pub(super) fn step(index: u64) -> Value {
         "name": format!("Opened file src/module_{}/handler.rs", index % 977),
         "message": "Reading the handler to see how requests are routed",
         "details": format!(
-            "commit {hash:016x}\nfn handle(request: &Request) -> Response {{\n    route(\"/api/items/{index}\").run(request)\n}}"
+            "commit {hash:016x}{hash:016x}{index:08x}\nfn handle(request: &Request) -> Response {{\n    route(\"/api/items/{index}\").run(request)\n}}"
         ),
     })
 }
