@@ -51,6 +51,7 @@ pub(crate) fn real_executable(path: &Path, builds: &[PathBuf]) -> Result<PathBuf
 /// The official shell shim, npm's script, or the batch file by which npm starts that on Windows.
 fn is_launcher(head: &str) -> bool {
     head.contains("JUNIE_MANAGED_SHIM")
-        || (head.contains("getExecutable") && head.contains("Junie"))
+        || (head.contains("getExecutable")
+            && (head.contains("Junie") || head.contains("spawnSync")))
         || head.contains(r"@jetbrains\junie\")
 }

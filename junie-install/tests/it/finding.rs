@@ -74,7 +74,11 @@ async fn a_probe_that_fails_hangs_or_babbles_is_an_error() {
 
 #[tokio::test]
 async fn system_takes_the_executable_behind_a_launcher() {
-    for launcher in ["# JUNIE_MANAGED_SHIM", "// Junie\ngetExecutable()"] {
+    for launcher in [
+        "# JUNIE_MANAGED_SHIM",
+        "// Junie\ngetExecutable()",
+        "spawnSync(getExecutable())",
+    ] {
         let home = tempfile::tempdir().unwrap();
         let (installer, mut vars) = (installer(json!({"source": "system"})), vars(home.path()));
         vars.set("PATH", home.path().join("bin").to_str().unwrap());
