@@ -102,6 +102,12 @@ pub(crate) fn sensitivity(name: &str) -> Option<Sensitivity> {
     } else {
         return None;
     };
+    // Copies are counted in one or two digits. `Unexpected_token_1012` is a message's id.
+    let digits = name.bytes().rev().take_while(u8::is_ascii_digit).count();
+    let sensitivity = match sensitivity {
+        Sensitivity::Likely if digits > 3 => Sensitivity::Possible,
+        other => other,
+    };
     // Paths are keys in many files: `./auth`, `node_modules/cookie`. npm's `//host/:_auth` is none.
     let is_path = name.contains('/') && !name.contains(':');
     (!is_path).then_some(sensitivity)

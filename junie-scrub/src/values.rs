@@ -106,6 +106,7 @@ fn is_location(value: &str) -> bool {
 
 /// Three or more words, none of which could be a token.
 fn is_prose(value: &str) -> bool {
-    let is_word = |word: &str| word.len() < 16 && !word.contains('=');
+    let is_path = |word: &str| word.contains('/') && !looks_random(word);
+    let is_word = |word: &str| (word.len() < 16 || is_path(word)) && !word.contains('=');
     value.split_whitespace().count() >= 3 && value.split_whitespace().all(is_word)
 }

@@ -134,6 +134,7 @@ fn ordinary_config_stays_byte_for_byte() {
         "prose": "Never share a password: it is yours. Bearer tokens expire. Use sk-learn-compatible-estimators.",
         "hook": "TOKEN=$(cat file) run --token $TOKEN --max-tokens 4096 -H 'Authorization: Bearer $KEY'",
         "url": "https://example.com:8443/oauth/token?max_tokens=5&sort_key=name#auth",
+        "Unexpected_token_1012": "Token inesperado.", "test:cookies": "borp -p 'test/cookie/*.js'",
         "cert": "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----" }"#;
     assert_eq!(scrub_json(config), config);
     assert_eq!(scrub_json(&format!("\u{feff}{config}")), config);
