@@ -1,5 +1,4 @@
 use std::path::Path;
-use std::process::Command;
 
 use junie_env::{AUTH_VARIABLES, ChildEnv, PassedVariable, Platform, SessionDir, Vars};
 use junie_protocol::Provider;
@@ -184,7 +183,7 @@ fn a_real_jvm_lives_in_the_sessions_home() {
             &session,
             Path::new("/"),
         );
-        let output = Command::new("java")
+        let output = std::process::Command::new("java")
             .args(["-XshowSettings:properties", "-version"])
             .env_clear()
             .envs(vars.iter())

@@ -8,7 +8,7 @@ use junie_session::protocol::{CliVersion, ConfirmedId, Mode, NativeId};
 use junie_session::{Continuation, Event, Outcome, Session, SessionStore, StoreError, async_trait};
 use serde_json::json;
 
-use crate::{KEY, World, codes, events_of, run, stored};
+use crate::world::{KEY, World, codes, events_of, run, stored};
 
 const SESSION: &str = "{\"type\":\"session\",\"sessionId\":\"native-1\"}\n";
 const RESULT: &str = "{\"type\":\"result\",\"result\":\"Done é\",\"errorCode\":[]}\n";

@@ -5,7 +5,7 @@ use junie_session::protocol::Exit;
 use junie_session::{Event, Outcome};
 use serde_json::json;
 
-use crate::{KEY, World, codes, events_of, run, stored};
+use crate::world::{KEY, World, codes, events_of, run, stored};
 
 async fn until(mut condition: impl FnMut() -> bool) {
     let poll = async {
