@@ -49,13 +49,41 @@ impl Search {
     pub(crate) fn find(&self, text: &[u8]) -> Vec<Span> {
         let mut found = Vec::new();
         for run in self.runs(text) {
-            let mut budget = run.len().saturating_mul(WORK_PER_BYTE);
-            match self.examine(&text[run.clone()], MAX_DEPTH, &mut budget) {
-                Ok(spans) => found.extend(spans.into_iter().map(|s| encoding::shift(s, run.start))),
-                Err(OverBudget) => found.push(run),
-            }
+            let spans = self.find_in_run(&text[run.clone()]);
+            found.extend(
+                spans
+                    .into_iter()
+                    .map(|span| encoding::shift(span, run.start)),
+            );
         }
         found
+    }
+
+    fn find_in_run(&self, run: &[u8]) -> Vec<Span> {
+        let mut found = self.find_within_budget(run);
+        if found.is_empty() {
+            return found;
+        }
+        // What lies between the findings becomes runs of its own, with smaller budgets. Any that
+        // a second scrub would take goes now.
+        let starts = [0].into_iter().chain(found.iter().map(|span| span.end));
+        let ends = found.iter().map(|span| span.start).chain([run.len()]);
+        let leftovers = starts.zip(ends).flat_map(|(start, end)| {
+            self.runs(&run[start..end])
+                .map(move |piece| encoding::shift(piece, start))
+        });
+        let is_unclean = |piece: &Span| !self.find_within_budget(&run[piece.clone()]).is_empty();
+        let unclean: Vec<Span> = leftovers.filter(is_unclean).collect();
+        found.extend(unclean);
+        encoding::merge(&mut found);
+        found
+    }
+
+    fn find_within_budget(&self, run: &[u8]) -> Vec<Span> {
+        let mut budget = run.len().saturating_mul(WORK_PER_BYTE);
+        let whole = 0..run.len();
+        self.examine(run, MAX_DEPTH, &mut budget)
+            .unwrap_or_else(|OverBudget| vec![whole])
     }
 
     /// Whether the byte at `position` can be part of an encoded secret.

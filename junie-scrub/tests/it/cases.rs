@@ -219,3 +219,13 @@ fn a_run_longer_than_the_window_is_searched_whole() {
         assert!(known(KEY).scrub(&text) == text.replace(KEY, "[REDACTED]"));
     }
 }
+
+#[test]
+fn what_is_left_beside_a_key_is_judged_as_a_second_scrub_would() {
+    let key = "plum/FAKE+9Zq77xW3";
+    let tangle =
+        r"&&&&&&;&&&&&&&&&&&&;&&&%25&&&&&&&&&&&&&&&&&&&plum/\\\\\\\\\\\FAKE+9Zq77xW3&&#x41;l&com/";
+    let encoded: String = key.bytes().map(|byte| format!("%{byte:02x}")).collect();
+    let once = known(key).scrub(&format!("{tangle}{encoded}")).into_owned();
+    assert_eq!(known(key).scrub(&once), once);
+}
