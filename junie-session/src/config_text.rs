@@ -67,7 +67,7 @@ impl FromStr for Config {
             // The parser's own message quotes the line.
             let place = error.location().map(|at| format!(" at line {}, column {}", at.line(), at.column()));
             invalid(format!(
-                "the config is not valid YAML or JSON{}; look for a tab in the indentation, a repeated key, or an open quote or bracket",
+                "the config is not valid YAML or JSON{}; look for a tab in the indentation, a repeated key, a `//` comment, or an open quote or bracket",
                 place.unwrap_or_default()
             ))
         })?;

@@ -195,7 +195,7 @@ fn mcp_servers(input: Input<'_>) -> Result<McpServers, Error> {
         // The parser's own message quotes the line, which may hold a token.
         let place = error.location().map(|at| format!(" at line {}", at.line()));
         let problem = format!(
-            "is not valid JSON or YAML{}; mend it there",
+            "is not valid JSON or YAML{}; look for a `//` comment, a repeated key, or an open quote or bracket",
             place.unwrap_or_default()
         );
         input.error("junie_mcp_config_invalid", &problem)
