@@ -1,17 +1,14 @@
-//! Secrets that can be told by what stands before them: `NAME=…`, `Name: …`, `--name …`,
-//! `<name>…`, `/name/…` in a URL, and `user:password@`.
-
-use memchr::memmem;
+//! Secrets that follow their name: `NAME=…`, `Name: …` and `<name>…`.
 
 use crate::encoding::Span;
 use crate::names::{Sensitivity, is_one_of, sensitivity};
-use crate::values::{is_secret_text, is_stand_in, looks_random};
+use crate::values::{has_digit_and_letter, is_secret_text, is_stand_in, looks_random};
+use crate::words::{QUOTES, bare_word, is_name_byte, quoted};
 
 const MAX_NAME: usize = 64;
-const QUOTES: [char; 3] = ['"', '\'', '`'];
+/// How far back an opening quote is looked for.
+const MAX_LOOK_BACK: usize = 256;
 const SCHEMES: &[&str] = &["basic", "bearer", "digest", "token", "apikey", "negotiate"];
-/// Addresses whose path is the secret.
-const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];
 
 pub(crate) fn find(text: &str) -> Vec<Span> {
     let mut found: Vec<Span> = Vec::new();
@@ -21,7 +18,8 @@ pub(crate) fn find(text: &str) -> Vec<Span> {
         if separator < measured {
             continue;
         }
-        if let Some((span, is_secret)) = value_after(text, separator) {
+        if let Some((span, is_secret)) = Assignment::at(text, separator).and_then(Assignment::value)
+        {
             // A harmless value may be a URL or a command with assignments of its own.
             if is_secret || span.len() > 4096 {
                 measured = span.end;
@@ -29,202 +27,215 @@ pub(crate) fn find(text: &str) -> Vec<Span> {
             found.extend(is_secret.then_some(span));
         }
     }
-    find_flag_values(text, &mut found);
     found
 }
 
-/// The sensitivity of a flag such as `--api-key` that stands alone.
-pub(crate) fn flag_sensitivity(word: &str) -> Option<Sensitivity> {
-    let name = word
-        .strip_prefix('-')
-        .filter(|_| !word.starts_with("--no-"))?;
-    sensitivity(Some(name).filter(|name| name.bytes().all(is_name_byte))?)
+/// A credential's name and its sign, with the text around them.
+struct Assignment<'t> {
+    text: &'t str,
+    lead: &'t str,
+    name: &'t str,
+    sensitivity: Sensitivity,
+    sign: u8,
+    /// Whether a space stands before the sign.
+    is_spaced: bool,
+    after: &'t str,
 }
 
-fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)
+impl<'t> Assignment<'t> {
+    fn at(text: &'t str, separator: usize) -> Option<Self> {
+        let (before, after) = (&text[..separator], &text[separator + 1..]);
+        let sign = text.as_bytes()[separator];
+        let (lead, name) = split_off_name(before);
+        let sensitivity = sensitivity_in_place(lead, name, sign)?;
+        let after = match (sign, after.split_at_checked(1)) {
+            (b'>', _) if !lead.ends_with('<') => return None,
+            (b':', _)
+                if after.starts_with(':') || lead.ends_with("://") || lead.ends_with("${") =>
+            {
+                return None;
+            }
+            (b':', Some(("=", rest))) => rest,
+            // `'password' => '…'` assigns, and `token => token.text` does not.
+            (b'=', Some((">", rest))) if rest.trim_start().starts_with(QUOTES) => rest,
+            (b'=', Some(("=" | ">", _))) => return None,
+            _ => after,
+        };
+        Some(Self {
+            text,
+            lead,
+            name,
+            sensitivity,
+            sign,
+            is_spaced: before.ends_with(' '),
+            after,
+        })
+    }
+
+    /// Where the value is, and whether it is a secret.
+    fn value(self) -> Option<(Span, bool)> {
+        let rest = self.after.trim_start_matches([' ', '\t']);
+        let start = self.text.len() - rest.len();
+        let span_of = |value: &str| start..start + value.len();
+        if self.closes_quotation(rest) {
+            return None;
+        }
+        if let Some(span) = quoted(self.text, start) {
+            let value = &self.text[span.clone()];
+            let is_symbol = value.len() < 4 && !value.contains(char::is_alphanumeric);
+            return Some((span, !is_symbol && is_secret_text(value, self.sensitivity)));
+        }
+        if let Some(value) = self.header_value(rest) {
+            return Some((
+                span_of(value),
+                !value.split(' ').next_back().is_some_and(is_stand_in),
+            ));
+        }
+        if let Some(below) = self.on_next_line(rest) {
+            let (start, value) = (self.text.len() - below.len(), bare_word(below));
+            let is_scalar = has_digit_and_letter(value) && !value.contains(':');
+            return is_scalar.then(|| {
+                (
+                    start..start + value.len(),
+                    is_secret_text(value, self.sensitivity),
+                )
+            });
+        }
+        if self.takes_whole_line() {
+            let line = up_to(rest, |character| character.is_control());
+            let value = line.split(" #").next().unwrap_or(line).trim_end();
+            return Some((span_of(value), is_secret_text(value, self.sensitivity)));
+        }
+        let value = bare_word(rest);
+        Some((
+            span_of(value),
+            self.assigns(rest, value) && is_secret_text(value, self.sensitivity),
+        ))
+    }
+
+    /// In prose, `token: an identifier` assigns nothing, and in code `token = next()` no secret.
+    fn assigns(&self, rest: &str, value: &str) -> bool {
+        let is_tight = self.sign != b':' && rest.len() == self.after.len();
+        let ends_line = rest[value.len()..]
+            .trim_start_matches(' ')
+            .chars()
+            .next()
+            .is_none_or(char::is_control);
+        let is_empty = self.sign == b'=' && !is_tight && !self.is_spaced;
+        let is_call = self.is_spaced && value.ends_with("()");
+        let has_value =
+            is_tight || (self.starts_line() && ends_line) || has_digit_and_letter(value);
+        has_value && !is_empty && !is_call
+    }
+
+    fn starts_line(&self) -> bool {
+        let indent = self.lead.trim_end_matches([' ', '\t', '-']);
+        indent
+            .chars()
+            .next_back()
+            .is_none_or(|character| character == '\n')
+    }
+
+    /// A YAML line such as `password: two words`. With a capital it is more often a sentence.
+    fn takes_whole_line(&self) -> bool {
+        let is_key =
+            self.sign == b':' && !self.name.starts_with(char::is_uppercase) && self.starts_line();
+        is_key && self.sensitivity == Sensitivity::Certain
+    }
+
+    /// YAML's `password:` or `password: |`, with the value indented below.
+    fn on_next_line(&self, rest: &'t str) -> Option<&'t str> {
+        let below = rest
+            .trim_start_matches(['|', '>', '-', '\r'])
+            .strip_prefix('\n')?;
+        (self.sign == b':' && below.starts_with([' ', '\t']))
+            .then(|| below.trim_start_matches([' ', '\t']))
+    }
+
+    /// In `grep 'password=' file` the quote after the sign opens no value.
+    fn closes_quotation(&self, rest: &str) -> bool {
+        let Some(quote) = rest
+            .bytes()
+            .next()
+            .filter(|&byte| QUOTES.contains(&byte.into()))
+        else {
+            return false;
+        };
+        let before = self.text.as_bytes()[..self.text.len() - rest.len()]
+            .iter()
+            .rev()
+            .take(MAX_LOOK_BACK);
+        let is_open = before
+            .take_while(|&&byte| byte != b'\n')
+            .filter(|&&byte| byte == quote)
+            .count()
+            % 2
+            == 1;
+        is_open
+            && rest[1..]
+                .chars()
+                .next()
+                .is_none_or(|next| next.is_whitespace() || ";|&),".contains(next))
+    }
+
+    /// A value with spaces in it: `Bearer …`, or a list of cookies or parameters.
+    fn header_value(&self, rest: &'t str) -> Option<&'t str> {
+        let name = self.name.to_ascii_lowercase();
+        let first = bare_word(rest);
+        if name.ends_with("cookie") && first.contains('=') {
+            return Some(up_to(rest, |character| {
+                character.is_control() || QUOTES.contains(&character)
+            }));
+        }
+        let parameters = rest[first.len()..]
+            .strip_prefix(' ')
+            .filter(|_| name.ends_with("authorization"))?;
+        let credentials = bare_word(parameters);
+        let is_list = credentials.trim_end_matches('=').contains('=')
+            || (credentials.ends_with('=')
+                && parameters[credentials.len()..].starts_with('"')
+                && first.eq_ignore_ascii_case("digest"));
+        if is_list {
+            let enclosing = self
+                .lead
+                .chars()
+                .next_back()
+                .filter(|character| QUOTES.contains(character));
+            return Some(up_to(rest, |character| {
+                character.is_control() || Some(character) == enclosing
+            }));
+        }
+        let is_scheme = is_one_of(first, SCHEMES) || looks_random(credentials);
+        is_scheme.then(|| &rest[..first.len() + 1 + credentials.len()])
+    }
 }
 
-fn value_after(text: &str, separator: usize) -> Option<(Span, bool)> {
-    let (before, after) = (&text[..separator], &text[separator + 1..]);
-    let sign = text.as_bytes()[separator];
-    let up_to_name = before.trim_end_matches(' ').trim_end_matches(QUOTES);
+/// What leads up to the last name in `text`, and that name, as in `config["name"] `.
+fn split_off_name(text: &str) -> (&str, &str) {
+    let up_to_name = text
+        .trim_end_matches(' ')
+        .trim_end_matches(']')
+        .trim_end_matches(QUOTES);
     let name_bytes = up_to_name.bytes().rev().take(MAX_NAME);
     let name_length = name_bytes.take_while(|&byte| is_name_byte(byte)).count();
-    let (lead, name) = up_to_name.split_at(up_to_name.len() - name_length);
-    let is_spaced_api_key =
-        name.eq_ignore_ascii_case("key") && (lead.ends_with("API ") || lead.ends_with("api "));
-    let sensitivity = sensitivity(if is_spaced_api_key { "apikey" } else { name })?;
-
-    let is_other_syntax = match sign {
-        b'>' => !lead.ends_with('<'),
-        b':' => after.starts_with(':') || lead.ends_with("://") || lead.ends_with("${"),
-        _ => after.starts_with(['=', '>']),
-    };
-    if is_other_syntax {
-        return None;
-    }
-
-    let rest = after.trim_start_matches([' ', '\t']);
-    let start = text.len() - rest.len();
-    if let Some(span) = quoted(text, start) {
-        let is_secret = is_secret_text(&text[span.clone()], sensitivity);
-        return Some((span, is_secret));
-    }
-    if let Some(value) = header_value(name, rest) {
-        let is_secret = !value.split(' ').next_back().is_some_and(is_stand_in);
-        return Some((start..start + value.len(), is_secret));
-    }
-
-    let value = bare_word(rest);
-    let is_tight = sign != b':' && rest.len() == after.len();
-    let starts_line = lead
-        .trim_end_matches([' ', '\t', '-'])
-        .chars()
-        .next_back()
-        .is_none_or(|c| c == '\n');
-    let ends_line = rest[value.len()..]
-        .trim_start_matches(' ')
-        .chars()
-        .next()
-        .is_none_or(char::is_control);
-    // In prose, `token: an identifier` assigns nothing.
-    let is_assignment = is_tight || (starts_line && ends_line) || has_digit_and_letter(value);
-    let is_empty_assignment = sign == b'=' && !is_tight && !before.ends_with(' ');
-    let is_secret = is_assignment && !is_empty_assignment && is_secret_text(value, sensitivity);
-    Some((start..start + value.len(), is_secret))
+    up_to_name.split_at(up_to_name.len() - name_length)
 }
 
-fn has_digit_and_letter(value: &str) -> bool {
-    value.len() >= 6
-        && value.contains(|c: char| c.is_ascii_digit())
-        && value.contains(char::is_alphabetic)
-}
-
-/// The inside of the quoted string at `start`.
-fn quoted(text: &str, start: usize) -> Option<Span> {
-    let quote = text[start..]
-        .chars()
-        .next()
-        .filter(|c| QUOTES.contains(c))?;
-    let inside = &text[start + 1..];
-    let mut is_escaped = false;
-    let end = inside.find(|character| {
-        let ends = character == '\n' || (character == quote && !is_escaped);
-        is_escaped = character == '\\' && !is_escaped;
-        ends
-    });
-    Some(start + 1..start + 1 + end.unwrap_or(inside.len()))
-}
-
-fn bare_word(text: &str) -> &str {
-    // `$(cat file)`, `${{ secrets.X }}` and `<your key>` are references with spaces in them.
-    for (open, close) in [
-        ("$(", ")"),
-        ("${{", "}}"),
-        ("{{", "}}"),
-        ("${", "}"),
-        ("<", ">"),
-    ] {
-        let end = text
-            .strip_prefix(open)
-            .and_then(|_| memmem::find(&text.as_bytes()[..text.len().min(256)], close.as_bytes()));
-        if let Some(end) = end {
-            return &text[..end + close.len()];
-        }
-    }
-    let ends_word = |c: char| c.is_whitespace() || QUOTES.contains(&c) || "&;<".contains(c);
-    let word = &text[..text.find(ends_word).unwrap_or(text.len())];
-    word.trim_end_matches([',', '}', '\\'])
-}
-
-/// A value with spaces in it: `Bearer …`, or a list of cookies.
-fn header_value<'t>(name: &str, rest: &'t str) -> Option<&'t str> {
-    let first = bare_word(rest);
-    if name.to_ascii_lowercase().ends_with("cookie") && first.contains('=') {
-        let end = rest.find(|c: char| c.is_control() || QUOTES.contains(&c));
-        return Some(&rest[..end.unwrap_or(rest.len())]);
-    }
-    let credentials = bare_word(rest[first.len()..].strip_prefix(' ')?);
-    let is_header = name.to_ascii_lowercase().ends_with("authorization");
-    let is_scheme = is_one_of(first, SCHEMES) || looks_random(credentials);
-    (is_header && is_scheme).then(|| &rest[..first.len() + 1 + credentials.len()])
-}
-
-fn find_flag_values(text: &str, found: &mut Vec<Span>) {
-    if !text.starts_with('-') && !text.contains(" -") {
-        return;
-    }
-    let mut end = 0;
-    for word in text.split_inclusive(' ') {
-        end += word.len();
-        let flag = word.trim_end();
-        let takes_login = flag == "-u" || flag == "--user";
-        let sensitivity = flag_sensitivity(flag);
-        if (sensitivity.is_none() && !takes_login)
-            || found.last().is_some_and(|span| span.contains(&end))
-        {
-            continue;
-        }
-        let span = quoted(text, end).unwrap_or_else(|| end..end + bare_word(&text[end..]).len());
-        let value = &text[span.clone()];
-        if let Some(sensitivity) = sensitivity {
-            found.extend(
-                (!value.starts_with('-') && is_secret_text(value, sensitivity)).then_some(span),
-            );
-        } else if let Some((_, password)) = value.split_once(':') {
-            found.extend(
-                has_digit_and_letter(password).then_some(span.end - password.len()..span.end),
-            );
-        }
+fn sensitivity_in_place(lead: &str, name: &str, sign: u8) -> Option<Sensitivity> {
+    let last_word = name.rsplit('-').next().unwrap_or(name);
+    if name.eq_ignore_ascii_case("key") && (lead.ends_with("API ") || lead.ends_with("api ")) {
+        Some(Sensitivity::Certain)
+    } else if sign == b'=' && is_one_of(last_word, &["sig", "signature"]) {
+        // In a URL it grants access. As a key in a document it is public.
+        Some(Sensitivity::Possible)
+    } else if sign == b'=' && name == "value" && lead.ends_with("\" ") {
+        // `<add key="ApiKey" value="…"/>`
+        sensitivity(split_off_name(lead).1)
+    } else {
+        sensitivity(name)
     }
 }
 
-/// The `user:password@` of each URL that has a password, or a token for a user.
-pub(crate) fn find_userinfo(text: &str) -> Vec<Span> {
-    let userinfo = |(start, url): (usize, &str)| {
-        let authority = url.split(['/', '?', '#']).next()?;
-        let (userinfo, _) = authority.rsplit_once('@')?;
-        let is_secret = match userinfo.split_once(':') {
-            Some((user, password)) => {
-                looks_random(user) || password.starts_with('[') || !is_stand_in(password)
-            }
-            None => looks_random(userinfo) || userinfo == crate::MARKER,
-        };
-        is_secret.then_some(start..start + userinfo.len() + 1)
-    };
-    urls(text).filter_map(userinfo).collect()
-}
-
-/// Path segments such as the last one of `/token/…`.
-pub(crate) fn find_in_url_paths(text: &str) -> Vec<Span> {
-    let mut found = Vec::new();
-    for (mut start, url) in urls(text) {
-        let path = url.split(['?', '#']).next().unwrap_or_default();
-        let is_webhook = WEBHOOKS.iter().any(|webhook| path.starts_with(webhook));
-        let mut follows_name = false;
-        for (index, segment) in path.split('/').enumerate() {
-            if (follows_name && looks_random(segment))
-                || (is_webhook && index > 1 && segment.len() >= 20)
-            {
-                found.push(start..start + segment.len());
-            }
-            follows_name = index > 0 && sensitivity(segment).is_some();
-            start += segment.len() + 1;
-        }
-    }
-    found
-}
-
-/// Each URL after its `://` and up to the next one, with its position.
-fn urls(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut start = 0;
-    text.split("://").filter_map(move |part| {
-        let position = start;
-        start += part.len() + "://".len();
-        let url = part
-            .split(|c: char| c.is_whitespace() || "\"<>`".contains(c))
-            .next()?;
-        (position > 0).then_some((position, url))
-    })
+fn up_to(text: &str, ends: impl Fn(char) -> bool) -> &str {
+    &text[..text.find(ends).unwrap_or(text.len())]
 }

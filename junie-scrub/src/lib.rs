@@ -3,6 +3,7 @@
 mod assignments;
 mod encoding;
 mod error;
+mod flags;
 mod known;
 mod names;
 mod report;
@@ -13,7 +14,9 @@ mod stream;
 mod task_cache;
 mod text;
 mod tree;
+mod urls;
 mod values;
+mod words;
 
 use std::borrow::Cow;
 

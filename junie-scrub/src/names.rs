@@ -9,6 +9,8 @@ use unicode_normalization::UnicodeNormalization;
 pub(crate) enum Sensitivity {
     /// As often a setting as a secret, such as `key` or `tokens`. The value decides.
     Possible,
+    /// A password or something else, such as `pwd`. A value with a digit and a letter is secret.
+    Ambiguous,
     /// Text is secret, but numbers and the settings below it are not, such as `auth`.
     Likely,
     /// Everything is secret, such as `password`.
@@ -19,16 +21,16 @@ pub(crate) enum Sensitivity {
 #[rustfmt::skip]
 const CERTAIN_ENDINGS: &[&str] = &[
     "password", "passwords", "passwd", "passphrase", "passcode", "secret", "secrets", "credential",
-    "credentials", "apikey", "apikeys", "secretkey", "accesskey", "privatekey",
+    "credentials", "apikey", "apikeys", "secretkey", "accesskey", "privatekey", "storepass", "keypass",
 ];
 #[rustfmt::skip]
 const LIKELY_WORDS: &[&str] = &[
     "auth", "oauth", "authorization", "authentication", "cookie", "cookies", "bearer", "jwt",
-    "creds",
+    "creds", "psk",
 ];
 #[rustfmt::skip]
 const POSSIBLE_WORDS: &[&str] = &[
-    "key", "keys", "tokens", "pat", "sig",
+    "key", "keys", "tokens", "pat",
 ];
 /// Words that make `key` a credential.
 #[rustfmt::skip]
@@ -64,7 +66,7 @@ const DESCRIPTIVE_WORDS: &[&str] = &[
     "id", "provider", "model", "models", "region", "endpoint", "url", "uri",
     "host", "method", "mode", "scheme", "scope", "scopes", "env", "var",
     "variable", "file", "path", "source", "version", "resolved", "integrity", "enabled",
-    "port", "timeout", "profile",
+    "port", "timeout", "profile", "command", "cwd",
 ];
 
 /// Whether a variable or flag of this name probably holds a credential.
@@ -76,7 +78,7 @@ const DESCRIPTIVE_WORDS: &[&str] = &[
 /// assert!(!is_credential_name("GIT_AUTHOR_NAME") && !is_credential_name("SSH_AUTH_SOCK"));
 /// ```
 pub fn is_credential_name(name: &str) -> bool {
-    sensitivity(name).is_some()
+    name != "PWD" && sensitivity(name).is_some()
 }
 
 pub(crate) fn sensitivity(name: &str) -> Option<Sensitivity> {
@@ -97,7 +99,9 @@ pub(crate) fn sensitivity(name: &str) -> Option<Sensitivity> {
         || (ends_with(last, "token") && !is_one_of(before, PLAIN_TOKEN_KINDS))
     {
         Sensitivity::Likely
-    } else if is_one_of(last, POSSIBLE_WORDS) || last == "pass" || last == "pwd" {
+    } else if is("pass") || is("pwd") {
+        Sensitivity::Ambiguous
+    } else if is_one_of(last, POSSIBLE_WORDS) {
         Sensitivity::Possible
     } else {
         return None;
@@ -105,12 +109,18 @@ pub(crate) fn sensitivity(name: &str) -> Option<Sensitivity> {
     // Copies are counted in one or two digits. `Unexpected_token_1012` is a message's id.
     let digits = name.bytes().rev().take_while(u8::is_ascii_digit).count();
     let sensitivity = match sensitivity {
-        Sensitivity::Likely if digits > 3 => Sensitivity::Possible,
+        Sensitivity::Likely if digits > 3 || is_script(&name) => Sensitivity::Possible,
         other => other,
     };
     // Paths are keys in many files: `./auth`, `node_modules/cookie`. npm's `//host/:_auth` is none.
     let is_path = name.contains('/') && !name.contains(':');
     (!is_path).then_some(sensitivity)
+}
+
+/// Such as `test:auth`.
+fn is_script(name: &str) -> bool {
+    name.split_once(':')
+        .is_some_and(|(task, _)| ["test", "build", "lint", "dev", "start"].contains(&task))
 }
 
 pub(crate) fn is_descriptive(name: &str) -> bool {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::names::{self, Sensitivity, is_one_of};
 use crate::tree::Node;
 use crate::{
-    Error, KnownSecrets, MARKER, Removal, Rule, Scrub, Scrubbed, assignments, text, values,
+    Error, KnownSecrets, MARKER, Removal, Rule, Scrub, Scrubbed, flags, shapes, text, values,
 };
 
 /// Removing one credential can lay bare another. Text that has not settled by now goes whole.
@@ -186,24 +186,24 @@ impl<'k> Walk<'k> {
     }
 
     fn array(&mut self, items: &mut [Node<'_>], context: Context) {
-        let is_pair = items.len() == 2;
-        let mut announced = None;
-        for (index, item) in items.iter_mut().enumerate() {
-            let is_flag = item.text().is_some_and(|text| text.starts_with('-'));
-            let item_context = announced
-                .filter(|_| !is_flag)
-                .map_or(context, Context::Named);
+        let mut is_in_key = false;
+        for index in 0..items.len() {
+            let announced = announced_in_list(items, index);
+            let item = &mut items[index];
+            let continues_key = is_in_key && self.strength == Strength::Full;
+            is_in_key = item
+                .text()
+                .is_some_and(|line| shapes::is_in_private_key(line, is_in_key));
 
             let length = self.pointer.len();
             let _ = write!(self.pointer, "/{index}");
-            self.keep_or_mark(item, item_context);
+            if continues_key && item.text().is_some_and(|line| line != MARKER) {
+                self.note(Rule::TokenShape);
+                *item = Node::Text(MARKER.into());
+            } else {
+                self.keep_or_mark(item, announced.map_or(context, Context::Named));
+            }
             self.pointer.truncate(length);
-
-            // `["--api-key", VALUE]`, or a header as `[NAME, VALUE]`. Two keywords are no header.
-            announced = item.text().and_then(|text| {
-                let as_header = || names::sensitivity(text).map(|_| Sensitivity::Possible);
-                assignments::flag_sensitivity(text).or_else(|| is_pair.then(as_header)?)
-            });
         }
     }
 
@@ -268,6 +268,17 @@ impl<'k> Walk<'k> {
         walk.root(&mut root);
         Some(walk.finish(&root, text))
     }
+}
+
+/// `["--api-key", VALUE]`, or a header as `[NAME, VALUE]`. Two keywords are no header.
+fn announced_in_list(items: &[Node<'_>], index: usize) -> Option<Sensitivity> {
+    let before = items[index.checked_sub(1)?].text()?;
+    let as_header = || {
+        names::sensitivity(before)
+            .filter(|_| items.len() == 2)
+            .map(|_| Sensitivity::Possible)
+    };
+    flags::announced(before, items[index].text().unwrap_or_default()).or_else(as_header)
 }
 
 impl Context {

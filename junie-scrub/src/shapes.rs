@@ -100,6 +100,19 @@ pub(crate) fn find(text: &str) -> Vec<Span> {
     found
 }
 
+/// Whether `word` starts as a vendor's token does, however short it is.
+pub(crate) fn has_vendor_prefix(word: &str) -> bool {
+    PREFIXES
+        .find(word)
+        .is_some_and(|prefix| prefix.start() == 0)
+}
+
+/// Whether `line` leaves a private key open, given whether the lines before it did.
+pub(crate) fn is_in_private_key(line: &str, was_in: bool) -> bool {
+    (was_in || (line.contains("-----BEGIN ") && line.contains("PRIVATE KEY")))
+        && !line.contains("-----END ")
+}
+
 impl Body {
     /// The length of the body at the start of `rest`, and whether it is a secret.
     fn measure(self, rest: &str, starts_text: bool) -> (usize, bool) {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::encoding::{self, Encoding, Span, base64_digit, digit_runs};
-use crate::{MARKER, Rule, assignments, shapes};
+use crate::{MARKER, Rule, assignments, flags, shapes, urls};
 
 /// Layers that are peeled. Text that still decodes after these is removed.
 pub(crate) const MAX_DEPTH: usize = 8;
@@ -18,7 +18,7 @@ pub(crate) type DocumentCheck<'a> = &'a dyn Fn(&str, usize) -> Option<Rule>;
 /// `text` without its credentials and the first rule that applied, or `None` if it has none.
 pub(crate) fn redact(text: &str, depth: usize, check: DocumentCheck<'_>) -> Option<(String, Rule)> {
     // Userinfo goes whole, which leaves a URL that still parses.
-    let userinfo = assignments::find_userinfo(text);
+    let userinfo = urls::find_userinfo(text);
     let text = replace(text, &userinfo, "");
 
     let mut finder = Finder {
@@ -45,17 +45,17 @@ impl Finder<'_> {
         let mut found = Vec::new();
         self.add(&mut found, Rule::TokenShape, shapes::find(text));
         self.add(&mut found, Rule::Assignment, assignments::find(text));
-        if text.contains("://") {
-            self.add(
-                &mut found,
-                Rule::Assignment,
-                assignments::find_in_url_paths(text),
-            );
+        self.add(&mut found, Rule::Assignment, flags::find(text));
+        if text.contains('@') {
             self.add(
                 &mut found,
                 Rule::UrlUserinfo,
-                assignments::find_userinfo(text),
+                urls::find_in_data_sources(text),
             );
+        }
+        if text.contains("://") {
+            self.add(&mut found, Rule::Assignment, urls::find_in_paths(text));
+            self.add(&mut found, Rule::UrlUserinfo, urls::find_userinfo(text));
         }
 
         let bytes = text.as_bytes();

@@ -9,7 +9,7 @@ const SETTINGS: &[&str] = &[
     "true", "false", "null", "none", "yes", "no", "on", "off", "auto", "default", "required",
     "optional", "enabled", "disabled", "basic", "bearer", "digest", "oauth", "oauth2", "oidc",
     "saml", "jwt", "token", "apikey", "api-key", "api_key", "env", "keychain", "include", "omit",
-    "same-origin", "inherit", "read", "write", "string", "number", "boolean",
+    "same-origin", "inherit", "read", "write", "string", "number", "boolean", "latest",
 ];
 
 pub(crate) fn is_secret_text(value: &str, sensitivity: Sensitivity) -> bool {
@@ -19,6 +19,10 @@ pub(crate) fn is_secret_text(value: &str, sensitivity: Sensitivity) -> bool {
     }
     match sensitivity {
         Sensitivity::Possible => looks_random(value),
+        Sensitivity::Ambiguous => {
+            let is_folder = value.starts_with('/') || value.get(1..3) == Some(":\\");
+            has_digit_and_letter(value) && !value.contains(' ') && !is_folder && !is_location(value)
+        }
         _ if value.bytes().all(|byte| byte.is_ascii_digit()) => {
             is_secret_number(value, sensitivity)
         }
@@ -29,7 +33,7 @@ pub(crate) fn is_secret_text(value: &str, sensitivity: Sensitivity) -> bool {
 
 pub(crate) fn is_secret_number(spelling: &str, sensitivity: Sensitivity) -> bool {
     match sensitivity {
-        Sensitivity::Possible => false,
+        Sensitivity::Possible | Sensitivity::Ambiguous => false,
         Sensitivity::Likely => spelling.len() >= 8 && spelling.bytes().all(|b| b.is_ascii_digit()),
         Sensitivity::Certain => true,
     }
@@ -46,7 +50,11 @@ pub(crate) fn is_stand_in(value: &str) -> bool {
     let inside = |open, close| value.strip_prefix(open)?.strip_suffix(close);
     let brackets = [("${", "}"), ("{", "}"), ("<", ">"), ("$(", ")")];
     // A default, as in `${TOKEN:-abc}`, or JSON may hold the real thing.
-    let is_reference = |inner: &str| !inner.contains(":-") && !inner.contains('"');
+    let is_reference = |inner: &str| {
+        !inner.contains(":-")
+            && !inner.contains('"')
+            && (value.starts_with('$') || kind_changes(inner) < 6 || !has_digit_and_letter(inner))
+    };
 
     value.bytes().all(|byte| byte == b'*')
         || value == MARKER
@@ -61,20 +69,29 @@ pub(crate) fn is_stand_in(value: &str) -> bool {
 
 /// One long word that mixes kinds of characters more than names and hashes of words do.
 pub(crate) fn looks_random(value: &str) -> bool {
+    value.len() >= 16
+        && !value.contains(char::is_whitespace)
+        && value.contains(|character: char| character.is_ascii_digit())
+        && !is_location(value)
+        && kind_changes(value) >= 4
+}
+
+pub(crate) fn has_digit_and_letter(value: &str) -> bool {
+    value.len() >= 6
+        && value.contains(|c: char| c.is_ascii_digit())
+        && value.contains(char::is_alphabetic)
+}
+
+/// How often a digit, a small letter or a capital follows one of another kind.
+fn kind_changes(value: &str) -> usize {
     let kind = |byte: u8| match byte {
         b'0'..=b'9' => Some(0),
         b'a'..=b'z' => Some(1),
         b'A'..=b'Z' => Some(2),
         _ => None,
     };
-    let changes = value.as_bytes().windows(2).filter(
-        |pair| matches!((kind(pair[0]), kind(pair[1])), (Some(left), Some(right)) if left != right),
-    );
-    value.len() >= 16
-        && !value.contains(char::is_whitespace)
-        && value.contains(|character: char| character.is_ascii_digit())
-        && !is_location(value)
-        && changes.count() >= 4
+    let differs = |pair: &&[u8]| matches!((kind(pair[0]), kind(pair[1])), (Some(left), Some(right)) if left != right);
+    value.as_bytes().windows(2).filter(differs).count()
 }
 
 /// A package named `cookie` or `js-tokens` has a version for its value.

@@ -70,6 +70,18 @@ fn credentials_go_by_their_key() {
 fn a_string_loses_only_its_credential() {
     for template in [
         "run --api-key § --verbose",
+        "run --api-key  § --verbose",
+        "run\t--api-key\t§",
+        "run --api-key \\\n  §",
+        "Server=x;Uid=u;Pwd=§;",
+        "u:§@tcp(h:3306)/db",
+        "https://example.com/?X-Amz-Signature=§&sig=§&auth[token]=§",
+        "password:\n  §\nport: 1",
+        "password: |\n  §",
+        "password := §",
+        "['password' => '§']",
+        "config[\"password\"] = \"§\"",
+        "<add key=\"ApiKey\" value=\"§\"/>",
         "run --password=§ --verbose",
         "export TOKEN='§'; run",
         "curl -u bob:§ https://example.com",
@@ -96,6 +108,35 @@ fn a_string_loses_only_its_credential() {
     }
     for (input, expected) in [
         ("Authorization: Bearer abc", "Authorization: [REDACTED]"),
+        (
+            "Authorization: Digest username=\"b\", response=\"c\"\nHost: h",
+            "Authorization: [REDACTED]\nHost: h",
+        ),
+        (
+            "-H 'Authorization: AWS4-HMAC-SHA256 Credential=x, Signature=y' -v",
+            "-H 'Authorization: [REDACTED]' -v",
+        ),
+        (
+            "a: 1\npassword: correct horse # why\nb: 2",
+            "a: 1\npassword: [REDACTED] # why\nb: 2",
+        ),
+        ("postgres://u:p/s#s@db.example/x", "postgres://db.example/x"),
+        (
+            "https://example.com/token/sk-abcdef12/x",
+            "https://example.com/token/[REDACTED]/x",
+        ),
+        (
+            r#"{"pwd":"S3cr3t!pw","password":"{xK9mQ2vLp7}","psk":"abc"}"#,
+            "{}",
+        ),
+        (
+            r#"["--token","-FAKEq7Lm2XvEXAMPLE9","-u","bob:hunter22"]"#,
+            r#"["--token","[REDACTED]","-u","[REDACTED]"]"#,
+        ),
+        (
+            r#"["-----BEGIN PRIVATE KEY-----","FAKE","-----END PRIVATE KEY-----","a"]"#,
+            r#"["[REDACTED]","[REDACTED]","[REDACTED]","a"]"#,
+        ),
         ("Cookie: a=1; sid=2", "Cookie: [REDACTED]"),
         ("db_password: abc", "db_password: [REDACTED]"),
         ("Basic Ym9iOmh1bnRlcjI=", "Basic [REDACTED]"),
@@ -135,6 +176,11 @@ fn ordinary_config_stays_byte_for_byte() {
         "hook": "TOKEN=$(cat file) run --token $TOKEN --max-tokens 4096 -H 'Authorization: Bearer $KEY'",
         "url": "https://example.com:8443/oauth/token?max_tokens=5&sort_key=name#auth",
         "Unexpected_token_1012": "Token inesperado.", "test:cookies": "borp -p 'test/cookie/*.js'",
+        "guard": "grep -q 'password=' && exit 2; grep -rn \"api_key:\" src && echo \"found\"",
+        "help": ["Use --token to sign in", "Pass the --password flag.", "Unexpected token: '}'", "token = lexer.next()"],
+        "1password": {"command": "op-mcp"}, "next-auth": "latest", "test:auth": "jest auth", "PWD": "/srv/app2",
+        "args": ["-u", "script2.py", "-u", "1000:1000"], "sig": "3046022100e04c9706299be5d8c2b14fb5",
+        "urls": ["http://[::1]/a@b", "http://localhost:${PORT}/@scope", "http://h:80/@scope"],
         "cert": "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----" }"#;
     assert_eq!(scrub_json(config), config);
     assert_eq!(scrub_json(&format!("\u{feff}{config}")), config);

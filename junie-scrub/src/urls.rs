@@ -1,0 +1,82 @@
+//! Secrets in a URL's login and path. Its query and fragment are assignments.
+
+use crate::encoding::Span;
+use crate::names::sensitivity;
+use crate::shapes;
+use crate::values::{is_stand_in, looks_random};
+
+/// Addresses whose path is the secret.
+const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];
+
+/// The `user:password@` of each URL that has a password, or a token for a user.
+pub(crate) fn find_userinfo(text: &str) -> Vec<Span> {
+    let userinfo = |(start, url): (usize, &str)| {
+        let userinfo = login_of(url)?;
+        let is_secret = match userinfo.split_once(':') {
+            Some((user, password)) => {
+                looks_random(user) || password.starts_with('[') || !is_stand_in(password)
+            }
+            None => looks_random(userinfo) || userinfo == crate::MARKER,
+        };
+        is_secret.then_some(start..start + userinfo.len() + 1)
+    };
+    urls(text).filter_map(userinfo).collect()
+}
+
+fn login_of(url: &str) -> Option<&str> {
+    let authority = url.split(['/', '?', '#']).next()?;
+    if let Some((login, _)) = authority.rsplit_once('@') {
+        return Some(login);
+    }
+    // What cannot be a port is the start of a password with an unescaped `/`, `?` or `#`.
+    let (_, port) = authority.split_once(':')?;
+    let could_be_port = port.bytes().all(|byte| byte.is_ascii_digit()) || is_stand_in(port);
+    let (login, _) = url.split_once('@')?;
+    (!could_be_port && !authority.starts_with('[')).then_some(login)
+}
+
+/// The password in Go's `user:password@tcp(host)/database`.
+pub(crate) fn find_in_data_sources(text: &str) -> Vec<Span> {
+    let mut start = 0;
+    let password = |part: &str| {
+        start += part.len();
+        let before = part.strip_suffix("@tcp(")?;
+        let (_, password) = before.rsplit(char::is_whitespace).next()?.split_once(':')?;
+        let end = start - "@tcp(".len();
+        (!is_stand_in(password)).then_some(end - password.len()..end)
+    };
+    text.split_inclusive("@tcp(").filter_map(password).collect()
+}
+
+/// Path segments such as the last one of `/token/…`.
+pub(crate) fn find_in_paths(text: &str) -> Vec<Span> {
+    let mut found = Vec::new();
+    for (mut start, url) in urls(text) {
+        let path = url.split(['?', '#']).next().unwrap_or_default();
+        let is_webhook = WEBHOOKS.iter().any(|webhook| path.starts_with(webhook));
+        let mut follows_name = false;
+        for (index, segment) in path.split('/').enumerate() {
+            if (follows_name && (looks_random(segment) || shapes::has_vendor_prefix(segment)))
+                || (is_webhook && index > 1 && segment.len() >= 20)
+            {
+                found.push(start..start + segment.len());
+            }
+            follows_name = index > 0 && sensitivity(segment).is_some();
+            start += segment.len() + 1;
+        }
+    }
+    found
+}
+
+/// Each URL after its `://` and up to the next one, with its position.
+fn urls(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut start = 0;
+    text.split("://").filter_map(move |part| {
+        let position = start;
+        start += part.len() + "://".len();
+        let url = part
+            .split(|c: char| c.is_whitespace() || "\"<>`".contains(c))
+            .next()?;
+        (position > 0).then_some((position, url))
+    })
+}
