@@ -24,7 +24,9 @@ impl Config {
 
     /// Takes a whole One Works config, its `adapters`, or just the `junie` entry.
     pub fn from_value(document: &Value) -> Result<Self, Error> {
+        refuse_swallowed_keys(document)?;
         let (prefix, mut entry) = find_entry(document)?;
+        let missing_entry = check_placement(document, &entry)?;
         drop_empty_keys(&mut entry);
 
         let mut unknown = Vec::new();
@@ -47,7 +49,7 @@ impl Config {
                 ),
             )
         };
-        config.warnings = unknown.iter().map(warning).collect();
+        config.warnings = unknown.iter().map(warning).chain(missing_entry).collect();
         Ok(config)
     }
 }
@@ -93,6 +95,45 @@ fn find_entry(document: &Value) -> Result<(String, Value), Error> {
                 "{name} must be a map of keys, such as `effort: high`"
             )))
         }
+    }
+}
+
+/// Only the `junie` entry is read, and a policy that lies beside it must not pass for applied.
+fn check_placement(document: &Value, entry: &Value) -> Result<Option<Problem>, Error> {
+    let adapters = document["adapters"].as_object();
+    let others =
+        adapters.filter(|adapters| !adapters.is_empty() && !adapters.contains_key("junie"));
+    let is_nested = adapters.is_some() || document.get("junie").is_some();
+    let mut places = others
+        .into_iter()
+        .flat_map(|adapters| adapters.values())
+        .chain(is_nested.then_some(document));
+    if entry["policy"].is_null() && places.any(|place| !place["policy"].is_null()) {
+        return Err(invalid(
+            "`policy` would have no effect where it is; move it into the `junie` entry".to_owned(),
+        ));
+    }
+    let message =
+        "`adapters` has no `junie` entry, so the defaults apply; add one, or check its spelling";
+    Ok(others.map(|_| Problem::warning("junie_config_unknown_key", message)))
+}
+
+/// In braces, YAML reads a `//` comment with the key after it, or `a:b`, as one odd key.
+fn refuse_swallowed_keys(value: &Value) -> Result<(), Error> {
+    let is_swallowed = |key: &str, value: &Value| {
+        let is_comment = (key.starts_with("//") || key.starts_with("/*")) && key.contains('"');
+        is_comment || (value.is_null() && key.contains(':'))
+    };
+    match value {
+        Value::Array(items) => items.iter().try_for_each(refuse_swallowed_keys),
+        Value::Object(entries) if entries.iter().any(|(key, value)| is_swallowed(key, value)) => Err(invalid(
+            "a key is lost in a `//` comment, or has no space after its colon; write comments with `#`, and keys as `a: b`".to_owned(),
+        )),
+        Value::Object(entries) => {
+            let mut own = entries.iter().filter(|(key, _)| *key != "configContent");
+            own.try_for_each(|(_, value)| refuse_swallowed_keys(value))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -59,6 +59,10 @@ fn errors_give_the_path_and_never_the_value() {
         "cli:\n\tpath: FAKE",
         "a: 'FAKE",
         "[FAKE]",
+        "{\n// FAKE\n\"effort\":\"high\"}",
+        "policy: {rules: [{tool:FAKE, decision: deny}]}",
+        "{policy: {onAsk: deny}, adapters: {junie: {}}}",
+        "adapters: {work: {policy: {onAsk: deny}}}",
     ];
     let messages = texts
         .map(|text| text.parse::<Config>().unwrap_err().to_string())
@@ -79,6 +83,8 @@ fn a_misspelt_key_warns_but_the_hosts_own_do_not() {
         .map(|warning| warning.message.split('`').nth(1).unwrap())
         .collect();
     assert_eq!(keys, ["efort", "cli.sorce"]);
+    let config: Config = "adapters: {Junie: {effort: high}}".parse().unwrap();
+    assert!(config.warnings()[0].message.contains("no `junie` entry"));
 }
 
 proptest! {
