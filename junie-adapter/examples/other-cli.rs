@@ -36,7 +36,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let mut scrubber = secrets.stream();
     let mut safe = Vec::new();
     let exit = loop {
-        match child.next().await {
+        match child.next_output().await {
             Output::Stdout(chunk) => scrubber.push(&chunk, &mut safe),
             Output::Exited(exit) => break exit,
         }

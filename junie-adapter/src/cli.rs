@@ -33,7 +33,7 @@ pub(crate) enum Command {
     Prepare(SetupArgs),
     /// Check the set-up, and say how to mend it
     Doctor(DoctorArgs),
-    /// List or remove stored sessions
+    /// List, clean or remove stored sessions
     Sessions(SessionsArgs),
     /// Serve one session to a host, as JSON lines
     Serve(ServeArgs),
@@ -183,6 +183,12 @@ pub(crate) enum SessionsAction {
         /// Print one JSON object per line
         #[arg(long)]
         json: bool,
+    },
+    /// Mask the keys that a killed adapter, or One Works' stock one, left in sessions
+    Clean {
+        /// The sessions' names [default: all that are not running]
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
     },
     /// Delete sessions, with Junie's history of them
     Remove {

@@ -55,6 +55,12 @@ pub struct Staged {
 }
 
 impl SessionLock {
+    /// Does the clean-up of a turn whose adapter was killed, without waiting for the next turn.
+    pub fn recover(&self, secrets: &KnownSecrets) -> Result<(), Error> {
+        recover(&self.dir, secrets)?;
+        files::remove(&self.dir.assets("mcp"))
+    }
+
     /// Cleans up after any turn that could not, then writes this turn's files without `secrets`.
     pub fn stage(
         self,

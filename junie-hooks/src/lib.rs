@@ -23,6 +23,7 @@ pub use output::{Decision, HookOutput};
 pub use policy::{OnAsk, Policy, PolicyConfig};
 pub use relay::{Relay, relay_if_invoked};
 pub use rules::Rule;
+#[doc(hidden)]
 pub use shell::Shell;
 pub use tools::ToolFilter;
 

@@ -21,7 +21,7 @@ use crate::{Cause, Command, Exit};
 /// The most that a pipe can hold. Anything more after the exit is not the child's own.
 const MAX_PIPE_BYTES: usize = 1 << 20;
 
-/// What a child does next.
+/// What a child does next. The list is closed: stderr is only ever captured.
 pub enum Output {
     /// It wrote these bytes, at most 64 KiB.
     Stdout(Vec<u8>),
@@ -138,7 +138,7 @@ impl Child {
     /// Waits for stdout or the exit. Nothing is read in between, so a slow owner slows the child.
     ///
     /// It is cancel-safe, and repeats [`Output::Exited`] once it has given it.
-    pub async fn next(&mut self) -> Output {
+    pub async fn next_output(&mut self) -> Output {
         let output = self.wait_for_output().await;
         if let (Output::Stdout(chunk), Some(observer)) = (&output, &self.on_stdout) {
             observer(chunk);
@@ -166,7 +166,7 @@ impl Child {
                             return Output::Stdout(chunk);
                         }
                         () = until(*idle_deadline) => {
-                            let _ = self.stop_requests.try_send(Cause::IdleTimeout);
+                            let _ = self.stop_requests.try_send(Cause::IdleTimedOut);
                             (*idle_deadline, self.idle_timeout) = (None, None);
                         }
                     }
@@ -196,7 +196,7 @@ impl Child {
     pub(crate) async fn capture(mut self, limit: usize) -> Captured {
         let mut head = Head::new(limit);
         loop {
-            match self.next().await {
+            match self.next_output().await {
                 Output::Stdout(chunk) => head.push(&chunk),
                 Output::Exited(exit) => {
                     return Captured {

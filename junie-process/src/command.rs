@@ -22,7 +22,7 @@ pub struct SystemLauncher;
 impl Launcher for SystemLauncher {
     fn launch(&self, command: Command) -> Result<Child, Error> {
         let program = command.program.clone();
-        Child::spawn(command).map_err(|cause| Error::Spawn { program, cause })
+        Child::spawn(command).map_err(|cause| Error::spawn(program, cause))
     }
 }
 

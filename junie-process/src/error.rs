@@ -17,6 +17,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// For a [`Launcher`](crate::Launcher) of your own that cannot start `program`.
+    pub fn spawn(program: impl Into<PathBuf>, cause: io::Error) -> Self {
+        Self::Spawn {
+            program: program.into(),
+            cause,
+        }
+    }
+
     /// The stable code to branch on.
     pub fn code(&self) -> &'static str {
         match self {

@@ -11,9 +11,9 @@ pub enum Cause {
     /// Its owner called [`Child::stop`](crate::Child::stop).
     Stopped,
     /// It ran past [`Command::timeout`](crate::Command::timeout).
-    Timeout,
+    TimedOut,
     /// It was silent past [`Command::idle_timeout`](crate::Command::idle_timeout).
-    IdleTimeout,
+    IdleTimedOut,
 }
 
 /// The end of a child and all its descendants.

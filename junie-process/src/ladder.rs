@@ -45,7 +45,7 @@ impl Ladder {
     /// The current wait is over; while the child runs undisturbed, that wait is its timeout.
     pub(crate) fn climb(&mut self) -> Option<Rung> {
         let Self::Stopping { sent, .. } = self else {
-            return self.stop(Cause::Timeout);
+            return self.stop(Cause::TimedOut);
         };
         let rung = match sent {
             Signal::Interrupt => Rung {
@@ -86,7 +86,7 @@ mod tests {
 
         #[test]
         fn any_order_of_requests_sends_each_signal_once_and_keeps_the_first_cause(
-            requests in prop::collection::vec(prop::option::of(prop::sample::select(vec![Cause::Stopped, Cause::IdleTimeout])), 1..8),
+            requests in prop::collection::vec(prop::option::of(prop::sample::select(vec![Cause::Stopped, Cause::IdleTimedOut])), 1..8),
             grace in 0..10_000u64,
         ) {
             let grace = Duration::from_millis(grace);
@@ -102,7 +102,7 @@ mod tests {
             let two_seconds = Duration::from_secs(2);
             let expected = [(Signal::Interrupt, Some(grace)), (Signal::Terminate, Some(two_seconds)), (Signal::Kill, None)];
             prop_assert_eq!(rungs, expected);
-            prop_assert_eq!(ladder.cause(), requests[0].unwrap_or(Cause::Timeout));
+            prop_assert_eq!(ladder.cause(), requests[0].unwrap_or(Cause::TimedOut));
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::framing::Lines;
 use crate::turn::{LineEnd, Phase, Turn};
 use crate::{Ending, EventSink, NativeId, Outcome, quote, verdict};
 
-/// What the caller must do about Junie's process.
+/// What the caller must do about Junie's process. The list is closed, so none can be overlooked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use = "a Junie that is not stopped after a fatal error goes on editing unseen"]
 pub enum Directive {

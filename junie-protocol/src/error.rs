@@ -15,7 +15,7 @@ pub enum Error {
     },
     /// The text cannot be passed to Junie as a session id.
     #[error("a Junie session id must be 1 to 512 bytes, not blank, without control characters")]
-    InvalidNativeId,
+    NativeIdInvalid,
 }
 
 impl Error {
@@ -23,7 +23,7 @@ impl Error {
     pub fn code(&self) -> &'static str {
         match self {
             Self::UnknownWord { code, .. } => code,
-            Self::InvalidNativeId => "junie_session_id_invalid",
+            Self::NativeIdInvalid => "junie_session_id_invalid",
         }
     }
 }

@@ -25,7 +25,7 @@ impl FromStr for NativeId {
     fn from_str(text: &str) -> Result<Self, Error> {
         let id = text.trim();
         if id.is_empty() || id.len() > MAX_BYTES || id.contains(char::is_control) {
-            return Err(Error::InvalidNativeId);
+            return Err(Error::NativeIdInvalid);
         }
         Ok(Self(id.to_owned()))
     }

@@ -7,10 +7,15 @@ use crate::{Completion, ConfirmedId, Ending, Event, EventSink, Exit, Failure, Ou
 
 const SIGINT: i32 = 2;
 
-/// Lower-cased pieces of the ways in which Junie and its providers refuse a sign-in.
-const SIGN_IN_FAILURES: [&str; 7] = [
-    "authoriz",
-    "authenticat",
+/// Lower-cased words of the ways in which Junie and its providers refuse a sign-in.
+const SIGN_IN_FAILURES: [&str; 12] = [
+    "authorization",
+    "unauthorized",
+    "not authorized",
+    "authentication",
+    "authenticate",
+    "authenticated",
+    "unauthenticated",
     "api key",
     "invalid token",
     "signed in",
@@ -115,7 +120,14 @@ fn failure(turn: &Turn, fault: &Fault, ending: Ending, stderr: String) -> Failur
         problem.message.push_str(clue);
     }
     let lowered = problem.message.to_lowercase();
-    if SIGN_IN_FAILURES.iter().any(|sign| lowered.contains(sign)) {
+    // `UnauthorizedHandler.kt` is only a file.
+    let ends_word = |(start, sign): (usize, &str)| {
+        !lowered[start + sign.len()..].starts_with(char::is_alphabetic)
+    };
+    if SIGN_IN_FAILURES
+        .iter()
+        .any(|sign| lowered.match_indices(sign).any(ends_word))
+    {
         let variables = turn.options.key_variables.join(" or ");
         let advice = format!("\nSet {variables} to a valid key: a session has no stored sign-in.");
         problem.message.push_str(&advice);

@@ -7,7 +7,7 @@ pub enum Error {
         "the input is not valid JSON at line {line}, column {column}; mend it, or scrub it as text"
     )]
     #[non_exhaustive]
-    InvalidJson {
+    JsonInvalid {
         /// Counted from 1.
         line: usize,
         /// Counted from 1.
@@ -22,13 +22,13 @@ impl Error {
     /// The stable code to branch on.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::InvalidJson { .. } => "junie_scrub_invalid_json",
+            Self::JsonInvalid { .. } => "junie_scrub_invalid_json",
             Self::NotATaskCache => "junie_scrub_invalid_task_cache",
         }
     }
 
     pub(crate) fn from_json(error: serde_json::Error) -> Self {
-        Self::InvalidJson {
+        Self::JsonInvalid {
             line: error.line(),
             column: error.column(),
         }

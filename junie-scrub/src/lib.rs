@@ -27,6 +27,7 @@ pub use known::KnownSecrets;
 pub use names::is_credential_name;
 pub use report::{Removal, Rule, Scrubbed};
 pub use scrubber::Scrubber;
+pub use secrecy::SecretString;
 pub use stream::StreamScrubber;
 pub use task_cache::TaskCache;
 

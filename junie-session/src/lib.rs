@@ -21,6 +21,6 @@ pub use session::Session;
 pub use store::{FileStore, SessionStore, StoreError};
 pub use turn::Turn;
 pub use {
-    junie_env as env, junie_hooks as hooks, junie_install as install, junie_process as process,
-    junie_protocol as protocol,
+    junie_args as args, junie_env as env, junie_hooks as hooks, junie_install as install,
+    junie_process as process, junie_protocol as protocol, junie_scrub as scrub,
 };

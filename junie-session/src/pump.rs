@@ -79,7 +79,7 @@ pub(crate) async fn pump(
             }
             () = outbox.deliver(), if has_events => {}
             notice = next_notice(&mut gate) => outbox.notice(&notice),
-            output = child.next(), if !has_events || is_cancelled => match output {
+            output = child.next_output(), if !has_events || is_cancelled => match output {
                 Output::Exited(exit) => break exit,
                 Output::Stdout(_) if outbox.events.len() > MAX_BACKLOG => decoder = None,
                 Output::Stdout(chunk) => match decoder.as_mut().map(|decoder| decoder.feed(&chunk, outbox)) {
@@ -101,8 +101,8 @@ pub(crate) async fn pump(
 
 fn ending(exit: &Exit, is_cancelled: bool) -> Ending {
     match (exit.cause, exit.code) {
-        (Cause::Timeout, _) => Ending::TimedOut,
-        (Cause::IdleTimeout, _) => Ending::IdleTimedOut,
+        (Cause::TimedOut, _) => Ending::TimedOut,
+        (Cause::IdleTimedOut, _) => Ending::IdleTimedOut,
         _ if is_cancelled => Ending::Cancelled,
         (Cause::Itself, Some(code)) => Ending::Exited(code),
         (Cause::Itself, None) => Ending::Signalled(exit.signal.unwrap_or_default()),

@@ -4,6 +4,7 @@ use junie_protocol::{Mode, Outcome};
 use junie_scrub::KnownSecrets;
 use junie_session::{Error, Session, Turn};
 
+use super::next_command::next_command;
 use super::run_settings;
 use crate::cli::RunArgs;
 use crate::signals::Interrupts;
@@ -33,7 +34,7 @@ async fn run_turn(
     let view: Box<dyn View> = if args.setup.json {
         Box::new(JsonView::default())
     } else {
-        let next_command = run_settings::next_command(args, session.dir().name());
+        let next_command = next_command(args, session.dir().name());
         Box::new(HumanView::live(status_line.clone(), secrets, next_command))
     };
     let printer = Printer::start(view)?;

@@ -1,13 +1,11 @@
 //! Turns the flags of `run` into a session and a prompt.
 
-use std::borrow::Cow;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use junie_args::Prompt;
 use junie_env::{Assets, Link, McpServers, SessionDir, SessionName};
-use junie_hooks::Shell;
 use junie_process::{Child, Command, Launcher, SystemLauncher};
 use junie_protocol::Mode;
 use junie_session::{Config, Continuation, Error, Session};
@@ -80,42 +78,6 @@ pub(super) fn prompt(args: &RunArgs, mode: Mode) -> Result<Option<String>, Error
         },
         Some(prompt) => Ok(Some(prompt.to_owned())),
     }
-}
-
-/// The command that continues the session in the same place, under the same policy.
-pub(super) fn next_command(args: &RunArgs, name: &SessionName) -> String {
-    let path = |path: &Option<PathBuf>| {
-        path.as_ref()
-            .map(|path| path.to_string_lossy().into_owned())
-    };
-    let flags = [
-        ("session", Some(name.to_string())),
-        ("project", path(&args.place.project)),
-        ("state-dir", path(&args.place.state_dir)),
-        ("config", path(&args.setup.config)),
-        ("junie", path(&args.setup.junie)),
-        ("provider", args.provider.clone()),
-        ("model", args.model.clone()),
-    ];
-    let flags = flags.into_iter().filter_map(|(flag, value)| {
-        let value = value?;
-        let separator = if value.starts_with('-') { '=' } else { ' ' };
-        Some(format!(" --{flag}{separator}{}", shell_word(&value)))
-    });
-    format!("junie-adapter run{} \"…\"", flags.collect::<String>())
-}
-
-fn shell_word(text: &str) -> Cow<'_, str> {
-    if text
-        .chars()
-        .all(|character| character.is_ascii_alphanumeric() || "_-./:".contains(character))
-    {
-        return text.into();
-    }
-    let quoted = Shell::CURRENT
-        .join(&[text])
-        .unwrap_or_else(|_| "…".to_owned());
-    quoted.trim_start_matches('@').to_owned().into()
 }
 
 fn config(args: &RunArgs) -> Result<Config, Error> {

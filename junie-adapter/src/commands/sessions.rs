@@ -16,6 +16,7 @@ pub(crate) fn sessions(args: &SessionsArgs, secrets: &KnownSecrets) -> Result<St
     let state_dir = args.place.state_dir()?;
     match &args.action {
         SessionsAction::List { json } => list(&state_dir, *json, secrets),
+        SessionsAction::Clean { names } => clean(&state_dir, names, secrets),
         SessionsAction::Remove { names } => remove(&state_dir, names, secrets),
     }
 }
@@ -72,18 +73,46 @@ fn remove(state_dir: &Path, names: &[String], secrets: &KnownSecrets) -> Result<
         if names[..index].contains(name) {
             continue;
         }
-        let session = SessionDir::new(state_dir, name.parse()?);
-        if !session.root().exists() && !session.id_file().exists() {
-            let message = format!(
-                "there is no session `{name}`; `junie-adapter sessions list` shows the names"
-            );
-            return Err(Error::new("junie_session_not_found", message));
-        }
-        locks.push((name, session.lock()?));
+        locks.push((name, existing(state_dir, name)?.lock()?));
     }
     for (name, lock) in locks {
         lock.remove_session()?;
         say(&format!("Removed {}", printable(name, secrets)));
     }
     Ok(Status::Success)
+}
+
+fn clean(state_dir: &Path, names: &[String], secrets: &KnownSecrets) -> Result<Status, Error> {
+    let sessions: Vec<SessionDir> = match names {
+        [] => SessionDir::list(state_dir)?
+            .into_iter()
+            .map(|session| session.dir)
+            .collect(),
+        names => names
+            .iter()
+            .map(|name| existing(state_dir, name))
+            .collect::<Result<_, _>>()?,
+    };
+    for session in sessions {
+        match session.lock() {
+            // A running turn cleans up after itself.
+            Err(junie_env::Error::SessionBusy) if names.is_empty() => continue,
+            lock => lock?.recover(secrets)?,
+        }
+        say(&format!(
+            "Cleaned {}",
+            printable(session.name().as_str(), secrets)
+        ));
+    }
+    Ok(Status::Success)
+}
+
+fn existing(state_dir: &Path, name: &str) -> Result<SessionDir, Error> {
+    let session = SessionDir::new(state_dir, name.parse()?);
+    if session.root().exists() || session.id_file().exists() {
+        return Ok(session);
+    }
+    let message =
+        format!("there is no session `{name}`; `junie-adapter sessions list` shows the names");
+    Err(Error::new("junie_session_not_found", message))
 }

@@ -129,18 +129,21 @@ fn after_a_cancel() {
 }
 
 #[test]
-fn after_a_kill_and_the_next_turn_even_with_a_new_key() {
-    let world = planted(|script| script.touch("ready").hang());
-    world.fake.record(true);
-    let mut child = command(&world, &["--json"]).spawn().unwrap();
-    wait_until("Junie is at work", || world.in_project("ready").exists());
-    child.kill().unwrap();
-    let killed = wait(child);
-    wait_until("Junie has gone", || !is_alive(world.fake.runs()[0].pid));
+fn after_a_kill_and_then_a_turn_or_a_clean_even_with_a_new_key() {
+    for next in [&["run", "--session=s", "go"][..], &["sessions", "clean"]] {
+        let world = planted(|script| script.touch("ready").hang());
+        world.fake.record(true);
+        let mut child = command(&world, &["--json"]).spawn().unwrap();
+        wait_until("Junie is at work", || world.in_project("ready").exists());
+        child.kill().unwrap();
+        let killed = wait(child);
+        wait_until("Junie has gone", || !is_alive(world.fake.runs()[0].pid));
 
-    world.fake.script(&Script::new());
-    world.turn(&["go"]).ok();
-    assert_clean(&world, &killed);
+        world.fake.script(&Script::new());
+        world.run(next).ok();
+        assert_clean(&world, &killed);
+        assert!(files_containing(world.path("my state"), "mcpServers").is_empty());
+    }
 }
 
 #[test]

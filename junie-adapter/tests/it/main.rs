@@ -11,6 +11,7 @@ mod doctor;
 mod files;
 #[cfg(unix)]
 mod handlers;
+mod isolation;
 #[cfg(unix)]
 mod policy;
 #[cfg(unix)]

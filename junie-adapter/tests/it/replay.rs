@@ -55,6 +55,17 @@ fn an_empty_or_cut_transcript_fails_and_a_missing_one_is_refused() {
 }
 
 #[test]
+fn only_a_failed_sign_in_gets_advice_about_the_key() {
+    for (message, is_sign_in) in [
+        ("401 Unauthorized", true),
+        ("Cannot edit UnauthorizedHandler.kt", false),
+    ] {
+        let ran = replay(&format!(r#"{{"type":"error","message":"{message}"}}"#), &[]);
+        assert_eq!(ran.stderr.contains("JUNIE_API_KEY"), is_sign_in, "{ran:?}");
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_no_panic() {
     let world = World::new(Script::new());
     world.write("stream", EDIT_STREAM);

@@ -67,7 +67,16 @@ fn resume_alone_stays_within_the_project() {
 fn the_plain_view_keeps_the_answer_apart() {
     let world = World::new(Script::new().stdout(EDIT_STREAM));
     let ran = world
-        .run(&["run", "--session=it's mine", "--effort=high", "go"])
+        .run(&[
+            "run",
+            "--session=it's mine",
+            "--effort=high",
+            "--permission-mode=plan",
+            "--model=",
+            "go",
+            "--",
+            "--max-steps=9",
+        ])
         .ok();
     let is_clock = |word: &str| word.len() == 4 && word.starts_with("0:");
     let timeless: Vec<_> = ran

@@ -16,7 +16,7 @@ fn sh(script: &str) -> Command {
 }
 
 async fn first_line(child: &mut Child) -> String {
-    match child.next().await {
+    match child.next_output().await {
         Output::Stdout(chunk) => String::from_utf8(chunk).unwrap().trim().to_owned(),
         Output::Exited(exit) => panic!("{exit:?}"),
     }
@@ -25,7 +25,7 @@ async fn first_line(child: &mut Child) -> String {
 async fn rest(mut child: Child) -> (Vec<u8>, Exit) {
     let mut stdout = Vec::new();
     loop {
-        match child.next().await {
+        match child.next_output().await {
             Output::Stdout(chunk) => stdout.extend(chunk),
             Output::Exited(exit) => return (stdout, exit),
         }
@@ -97,11 +97,11 @@ async fn a_deaf_child_is_killed_while_its_owner_looks_away() {
 #[tokio::test]
 async fn timeouts_name_themselves() {
     let chatty = sh("while :; do echo; sleep 0.01; done").timeout(SHORT);
-    assert_eq!(chatty.output().await.unwrap().exit.cause, Cause::Timeout);
+    assert_eq!(chatty.output().await.unwrap().exit.cause, Cause::TimedOut);
     let silent = sh("exec sleep 600").idle_timeout(SHORT);
     assert_eq!(
         silent.output().await.unwrap().exit.cause,
-        Cause::IdleTimeout
+        Cause::IdleTimedOut
     );
 }
 
