@@ -2,19 +2,10 @@
 
 // What the host imports by name when this package stands in for its own Junie adapter.
 
-const { isAuthVariable, isPlainObject } = require('./context.cjs')
+const { isAuthVariable, isPlainObject, keysIn } = require('./context.cjs')
 const { scrubTaskCache } = require('./scrub.cjs')
 
 /** @import { Env } from './host' */
-
-/**
- * @param {Env} env
- * @returns {string[]}
- */
-function collectJunieAuthEnvironmentValues(env) {
-  const values = Object.entries(env).flatMap(([name, value]) => (value && isAuthVariable(name) ? [value] : []))
-  return [...new Set(values)]
-}
 
 /**
  * A copy without authentication variables, and without `secrets` in any encoding.
@@ -31,7 +22,7 @@ function scrubJunieAuthValuesForPersistence(value, secrets) {
  * @returns {unknown}
  */
 function scrubJunieAuthEnvironmentForPersistence(env) {
-  return scrubValues(env, collectJunieAuthEnvironmentValues(env), env)
+  return scrubValues(env, keysIn(env), env)
 }
 
 /**
@@ -69,6 +60,8 @@ function mapStrings(value, change) {
   const kept = Object.entries(value).filter(([key]) => !isAuthVariable(key) && change(key) === key)
   return Object.fromEntries(kept.map(([key, item]) => [key, mapStrings(item, change)]))
 }
+
+const collectJunieAuthEnvironmentValues = keysIn
 
 module.exports = {
   collectJunieAuthEnvironmentValues,

@@ -10,6 +10,7 @@ const { authVariables } = require('../generated/capabilities.json')
 /** @import { BaseContext, Entry, Env } from './host' */
 
 const DEEP_MERGE_KEYS = ['cli', 'configContent']
+const MIN_KEY_LENGTH = 8
 
 /**
  * @param {string} name
@@ -21,15 +22,38 @@ function isAuthVariable(name) {
 
 /**
  * @param {Env} env
+ * @returns {string[]}
+ */
+function keysIn(env) {
+  const values = Object.entries(env).flatMap(([name, value]) => (value && isAuthVariable(name) ? [value] : []))
+  return [...new Set(values)]
+}
+
+/**
+ * Without the authentication variables, and without any that repeats a key.
+ * @param {Env} env
  * @returns {Record<string, string>}
  */
 function withoutKeys(env) {
+  const keys = keysIn(env).filter((key) => key.length >= MIN_KEY_LENGTH)
   /** @type {Record<string, string>} */
   const kept = {}
   for (const [name, value] of Object.entries(env)) {
-    if (typeof value === 'string' && !isAuthVariable(name)) kept[name] = value
+    if (typeof value !== 'string' || isAuthVariable(name)) continue
+    if (!keys.some((key) => value.includes(key))) kept[name] = value
   }
   return kept
+}
+
+/**
+ * Whether this is the process of the host's server, and not a CLI or a worker that it started.
+ * @param {Env} env
+ * @returns {boolean}
+ */
+function isInsideHostServer(env) {
+  const folder = env.__ONEWORKS_PROJECT_PACKAGE_DIR__
+  const manifest = folder && resolveFrom(__filename, path.resolve(folder, 'package.json'))
+  return Boolean(manifest && require(manifest).name === '@oneworks/server')
 }
 
 /**
@@ -111,8 +135,10 @@ function resolveFrom(file, name) {
 module.exports = {
   DEEP_MERGE_KEYS,
   isAuthVariable,
+  isInsideHostServer,
   isPlainObject,
   junieConfig,
+  keysIn,
   resolveFrom,
   resolveFromHost,
   taskEnv,

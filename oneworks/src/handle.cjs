@@ -6,7 +6,16 @@
 /** @import { Event, Exit, Request } from '../generated/serve' */
 /** @import { InputEvent } from './host' */
 
+/**
+ * How the host takes the end of a turn.
+ * - `stream`: `stop` and `exit` together.
+ * - `direct`: only `exit`.
+ * - `lingering`: `stop`, after which it may send this handle its queued message; `exit` comes later.
+ * @typedef {'stream' | 'direct' | 'lingering'} Style
+ */
+
 const CANCELLED = 130
+const LINGER_MS = 60_000
 
 class Handle {
   /** Turns that were asked for and have not ended. */
@@ -15,28 +24,39 @@ class Handle {
   #state = 'open'
   /** Whether the running turn has had its fatal error. */
   #hasFailed = false
+  /** @type {Exit | undefined} That of the first turn that failed. */
+  #failure
+  /** @type {NodeJS.Timeout | undefined} */
+  #lingering
   #send
   #deliver
-  #isDirect
+  #style
 
   /**
    * @param {(request: Request) => void} send
    * @param {(event: Event) => void} deliver
-   * @param {boolean} isDirect
+   * @param {Style} style
    */
-  constructor(send, deliver, isDirect) {
+  constructor(send, deliver, style) {
     this.#send = send
     this.#deliver = deliver
-    this.#isDirect = isDirect
+    this.#style = style
+  }
+
+  /** Whether it takes no more input. */
+  get isEnding() {
+    return this.#state !== 'open' && this.#state !== 'interrupted'
   }
 
   /** @param {InputEvent} input */
   emit(input) {
-    if (this.#isEnding()) return
+    if (this.isEnding) return
     if (input.type === 'message') {
+      clearTimeout(this.#lingering)
       this.#openTurns += 1
       this.#send({ type: 'message', content: input.content ?? '' })
-    } else if (input.type === 'interrupt' && this.#openTurns > 0) {
+    } else if (input.type === 'interrupt' && this.#openTurns > 0 && this.#state === 'open') {
+      // A second one could reach the next turn.
       this.#state = 'interrupted'
       this.#send({ type: 'interrupt' })
     } else if (input.type === 'stop') {
@@ -46,7 +66,7 @@ class Handle {
 
   /** @param {'stopped' | 'killed'} how */
   end(how) {
-    if (this.#isEnding()) return
+    if (this.isEnding) return
     this.#state = how
     this.#send({ type: 'stop' })
   }
@@ -61,43 +81,46 @@ class Handle {
 
   /**
    * Ends the handle because the server has gone or cannot be used.
-   * @param {{ code: string, message: string }} problem What to report, unless the host asked for the end.
+   * @param {{ code: string, message: string }} problem What to report, unless the end was asked for.
    */
   abandon({ code, message }) {
     if (this.#state === 'closed') return
-    if (this.#isEnding() && !this.#hasFailed) return this.#close({ exitCode: this.#cancelCode() })
+    if (this.isEnding && !this.#hasFailed) return this.#close(this.#cancelled())
     if (!this.#hasFailed) this.#deliver({ type: 'error', data: { message, code, details: {}, fatal: true } })
     this.#close({ exitCode: 1 })
   }
 
-  /** @param {Exit} exit */
-  #endTurn(exit) {
-    const wasCancelled = exit.exitCode === CANCELLED && !this.#hasFailed
-    if (this.#openTurns <= 1 || this.#isEnding()) {
-      return this.#close(wasCancelled ? { exitCode: this.#cancelCode() } : exit)
-    }
+  /** @param {Exit} reported */
+  #endTurn(reported) {
+    const exit = reported.exitCode === CANCELLED && !this.#hasFailed ? this.#cancelled() : reported
+    if (this.#hasFailed) this.#failure ??= exit
+    const lingers = this.#style === 'lingering' && exit.exitCode === 0 && !this.#failure
+    if (this.isEnding || (this.#openTurns <= 1 && !lingers)) return this.#close(exit)
+
     this.#openTurns -= 1
     this.#hasFailed = false
-  }
-
-  /** The host sends its queued message only after a turn that it sees as completed. */
-  #cancelCode() {
-    return this.#state === 'interrupted' || this.#state === 'stopped' ? 0 : CANCELLED
-  }
-
-  #isEnding() {
-    return this.#state !== 'open' && this.#state !== 'interrupted'
+    this.#state = 'open'
+    if (this.#openTurns === 0) {
+      this.#lingering = setTimeout(() => this.#close(exit), LINGER_MS)
+      this.#deliver({ type: 'stop' })
+    }
   }
 
   /**
-   * Both events go out in one tick, so that no queued message can reach this handle.
-   * @param {Exit} exit
+   * The host sends its queued message only after a turn that it sees as completed.
+   * @returns {Exit}
    */
+  #cancelled() {
+    return { exitCode: this.#state === 'interrupted' || this.#state === 'stopped' ? 0 : CANCELLED }
+  }
+
+  /** @param {Exit} exit */
   #close(exit) {
+    clearTimeout(this.#lingering)
     this.#state = 'closed'
     this.#send({ type: 'stop' })
-    if (this.#openTurns > 0 && !this.#isDirect) this.#deliver({ type: 'stop' })
-    this.#deliver({ type: 'exit', data: exit })
+    if (this.#openTurns > 0 && this.#style !== 'direct') this.#deliver({ type: 'stop' })
+    this.#deliver({ type: 'exit', data: this.#failure ?? exit })
   }
 }
 

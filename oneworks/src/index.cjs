@@ -1,7 +1,6 @@
 'use strict'
 
-const { collectJunieAuthEnvironmentValues } = require('./auth-env.cjs')
-const { isPlainObject } = require('./context.cjs')
+const { isPlainObject, keysIn } = require('./context.cjs')
 const { findPlugins } = require('./plugins.cjs')
 const { query } = require('./query.cjs')
 const { scrubTaskCache } = require('./scrub.cjs')
@@ -30,7 +29,7 @@ async function init(ctx) {
 function sanitizeRuntimeArtifact(ctx, value) {
   const isTask = isPlainObject(value) && ['ctxId', 'configs', 'configState'].some((key) => key in value)
   if (!isTask || 'cache' in value || 'logger' in value) return value
-  return scrubTaskCache(value, collectJunieAuthEnvironmentValues(ctx.env), ctx.env)
+  return scrubTaskCache(value, keysIn(ctx.env), ctx.env)
 }
 
 exports.default = { init, query, sanitizeRuntimeArtifact }

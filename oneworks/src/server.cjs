@@ -30,6 +30,8 @@ const { readLines, toJson } = require('./json.cjs')
 
 /** @typedef {{ child: ChildProcess, input: Writable, output: Readable, ended: Promise<string> }} Channel */
 
+const ORDERLY_END = 'status 0'
+
 // A socket's whole path may have about 100 bytes.
 const MAX_SOCKET_FOLDER_BYTES = 70
 
@@ -121,6 +123,19 @@ function ending(child) {
 }
 
 /**
+ * Masks the keys that a killed server left. If that fails, the session's next turn does it.
+ * @param {import('./host').Env} hostEnv
+ * @param {string} project
+ * @param {string} session
+ * @returns {Promise<unknown>}
+ */
+async function cleanUpAfter(hostEnv, project, session) {
+  const env = Object.fromEntries(Object.entries(taskEnv(hostEnv)).map(([name, value]) => [name, value ?? undefined]))
+  const args = ['sessions', 'clean', `--project=${project}`, '--', session]
+  return ending(spawn(findBinary(hostEnv), args, { env, stdio: 'ignore', windowsHide: true }))
+}
+
+/**
  * @param {string} how
  * @returns {Error & { code: string }}
  */
@@ -129,4 +144,4 @@ function crash(how) {
   return adapterError('junie_adapter_crashed', `junie-adapter ended unexpectedly (${how}); ${advice}`)
 }
 
-module.exports = { crash, startServer }
+module.exports = { ORDERLY_END, cleanUpAfter, crash, startServer }

@@ -109,14 +109,15 @@ for (const [name, act, code] of [
   })
 }
 
-test('a message after an interrupt runs', async (t) => {
+test('a queued message survives an interrupt, even a repeated one', async (t) => {
   const host = world(t)
   host.script(HANG)
   const seen = await host.query({ description: 'go' })
   await host.ready()
   host.script([])
-  seen.handle.emit({ type: 'interrupt' })
   seen.handle.emit(say('Reply with the word next'))
+  seen.handle.emit({ type: 'interrupt' })
+  seen.handle.emit({ type: 'interrupt' })
   assert.deepEqual([await seen.exited, texts(seen)], [0, ['next']])
 })
 
@@ -136,6 +137,48 @@ test('a crash of the program still ends with one error, stop and exit', async (t
   assert.equal(await seen.exited, 1)
   assert.deepEqual([seen.types(), codes(seen)], [['init', 'error', 'stop', 'exit'], ['junie_adapter_crashed']])
   assert(seen.exitFollowedStop)
+  const files = fs.readdirSync(host.at('home'), { recursive: true, withFileTypes: true }).filter((file) => file.isFile())
+  const contents = files.map((file) => fs.readFileSync(`${file.parentPath}/${file.name}`, 'utf8')).join()
+  assert(contents.includes('JUNIE_API_KEY') && !contents.includes(KEY))
+})
+
+test('a signal to the program is a cancel, not a crash', { skip: process.platform === 'win32' }, async (t) => {
+  const seen = await world(t).query({})
+  process.kill(seen.handle.pid, 'SIGTERM')
+  assert.deepEqual([await seen.exited, seen.types()], [130, ['init', 'exit']])
+})
+
+test('a query right after a kill waits for the session', async (t) => {
+  const host = world(t, { limits: { cancelGrace: '100ms' } })
+  host.script(['IgnoreSignals', ...HANG])
+  const killed = await host.query({ description: 'go' })
+  await host.ready()
+  host.script([])
+  killed.handle.kill()
+  assert.equal((await host.turn({ type: 'resume', description: 'go' })).code, 0)
+})
+
+test('a queued success does not hide a failure', async (t) => {
+  const seen = await world(t).query({})
+  seen.handle.emit(say(' '))
+  seen.handle.emit(say('Reply with the word next'))
+  assert.deepEqual([await seen.exited, codes(seen), texts(seen)], [2, ['junie_prompt_empty'], ['next']])
+})
+
+test("inside the host's server, the handle takes the message that follows stop", async (t) => {
+  const host = world(t)
+  host.write('server/package.json', '{"name": "@oneworks/server"}')
+  host.ctx.env.__ONEWORKS_PROJECT_PACKAGE_DIR__ = host.at('server')
+  host.script(HANG)
+  const seen = await host.query({ type: 'resume', description: 'go' })
+  await host.ready()
+  host.script([])
+  seen.handle.emit({ type: 'interrupt' })
+  await until(() => seen.types().includes('stop'))
+  seen.handle.emit(say('Reply with the word next'))
+  await until(() => closing(seen).length === 3)
+  seen.handle.stop()
+  assert.deepEqual([await seen.exited, closing(seen), texts(seen)], [0, ['init', 'stop', 'stop', 'exit'], ['next']])
 })
 
 test('a listener that throws still gets exit', async (t) => {

@@ -29,6 +29,7 @@ const verdict = (permissionDecision) => () => ({
 
 test('plugins get every event, from a warm worker, without keys', async (t) => {
   const host = withPlugin(t, verdict('allow'))
+  host.ctx.env.ECHO = `Bearer ${KEY}`
   await host.turn(WRITE)
   assert.deepEqual([host.ctx.env[FLAG], host.warm.mock.callCount()], ['1', 1])
   assert(fs.existsSync(host.at('project/out.txt')))
