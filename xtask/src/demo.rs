@@ -5,7 +5,7 @@ use std::io::{IsTerminal, stderr};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use junie_fixtures::Script;
+use serde_json::json;
 
 use crate::scratch::Scratch;
 use crate::tools::{built, cargo, run};
@@ -23,7 +23,7 @@ const PROMPTS: [&str; 2] = [
 pub(crate) fn show() -> Result<()> {
     run(&mut cargo("build --quiet --workspace --exclude xtask"))?;
     let pace = Duration::from_millis(if stderr().is_terminal() { 700 } else { 0 });
-    let scratch = Scratch::new("debug", &Script::new().pace(pace))?;
+    let scratch = Scratch::new("debug", &json!({ "options": { "pace": pace } }))?;
     fs::write(scratch.file("junie.yaml"), POLICY)?;
 
     eprintln!("Simulated: the adapter is real, but Junie is fake-junie. No model is called.");

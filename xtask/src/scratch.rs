@@ -6,7 +6,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::Result;
-use junie_fixtures::Script;
+use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::tools::built;
@@ -20,7 +20,9 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    pub(crate) fn new(profile: &str, script: &Script) -> Result<Self> {
+    /// `script` is a `junie_fixtures::Script` as JSON. `cargo package` allows no dependency on
+    /// that crate, which is not published.
+    pub(crate) fn new(profile: &str, script: &Value) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let fake = folder
             .path()

@@ -160,3 +160,10 @@ fn a_plain_list_is_a_sink_that_redacts_nothing() {
     let _ = Decoder::new().feed(format!("{KEY}\n").as_bytes(), &mut events);
     assert!(format!("{events:?}").contains(KEY));
 }
+
+#[test]
+fn a_negative_number_is_neither_text_nor_absent() {
+    let (mut decoder, mut events) = (junie_protocol::Decoder::new(), Vec::new());
+    let directive = decoder.feed(b"{\"type\":\"step\",\"name\":-1}\n", &mut events);
+    assert_eq!(directive, junie_protocol::Directive::Stop);
+}

@@ -110,6 +110,8 @@ pub(super) fn growth() -> Result<()> {
         "token=",
         "{\"a\":[",
         "eyJ.",
+        "--key '",
+        "key: \"",
     ];
     for unit in hostile {
         let text = |bytes: usize| unit.repeat(bytes / unit.len());
@@ -120,7 +122,7 @@ pub(super) fn growth() -> Result<()> {
             &|bytes| json!([text(bytes)]).to_string(),
         )?;
     }
-    let work = "Scrub of 10 MB against 1 MB, the worst of 2 ordinary and 20 hostile inputs";
+    let work = "Scrub of 10 MB against 1 MB, the worst of 2 ordinary and 24 hostile inputs";
     report(
         work,
         worst.0,

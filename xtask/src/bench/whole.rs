@@ -6,7 +6,6 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
-use junie_fixtures::Script;
 use serde_json::{Value, json};
 
 use super::data::{self, KEYS};
@@ -37,7 +36,7 @@ fn peak(scratch: &Scratch, command: &Command) -> Result<f64> {
 }
 
 pub(super) fn replay() -> Result<()> {
-    let scratch = Scratch::new("release", &Script::new())?;
+    let scratch = Scratch::new("release", &json!({}))?;
     data::write_stream(&scratch.file("steps"), (0..200_000).map(data::step))?;
     let mut ours = adapter(&scratch, &["replay", "--json", "steps"])?;
     let mut theirs = node(&scratch, &["-e", SPLIT_AND_PARSE, "steps"]);
@@ -58,7 +57,7 @@ pub(super) fn replay() -> Result<()> {
 }
 
 pub(super) fn large_record() -> Result<()> {
-    let scratch = Scratch::new("release", &Script::new())?;
+    let scratch = Scratch::new("release", &json!({}))?;
     let replay_of = |name: &str, bytes: usize| {
         let line = data::step(1)["details"].to_string();
         let step =
@@ -88,7 +87,10 @@ pub(super) fn large_record() -> Result<()> {
 
 /// Each run makes a new session, and so a durable commit. Only the probe is cached.
 pub(super) fn cold_run() -> Result<()> {
-    let scratch = Scratch::new("release", &Script::new().session().finish("Done."))?;
+    let scratch = Scratch::new(
+        "release",
+        &json!({ "actions": [{ "Session": null }, { "Finish": "Done." }] }),
+    )?;
     let (mut ours, mut theirs) = (
         adapter(&scratch, &["run", "--json", "go"])?,
         node(&scratch, &["-e", "0"]),
@@ -113,7 +115,7 @@ pub(super) fn cold_run() -> Result<()> {
 }
 
 pub(super) fn long_stream() -> Result<()> {
-    let scratch = Scratch::new("release", &Script::new())?;
+    let scratch = Scratch::new("release", &json!({}))?;
     let count = 1_000_000_000 / data::step(0).to_string().len() as u64;
     data::write_stream(&scratch.file("steps"), (0..count).map(data::step))?;
     let mib = peak(
@@ -134,11 +136,7 @@ pub(super) fn long_stream() -> Result<()> {
 pub(super) fn hook_call() -> Result<()> {
     let scratch = Scratch::new(
         "release",
-        &Script::new()
-            .session()
-            .touch("ready")
-            .wait_for("done")
-            .finish("Done."),
+        &json!({ "actions": [{ "Session": null }, { "Touch": "ready" }, { "WaitFor": "done" }, { "Finish": "Done." }] }),
     )?;
     fs::write(
         scratch.file("config"),
