@@ -4,6 +4,7 @@
 //! and map a finding in the decoded text back to the span that must be removed.
 
 use std::ops::Range;
+use std::slice::ChunksExact;
 
 use zeroize::Zeroizing;
 
@@ -67,6 +68,27 @@ impl Encoding {
         located
     }
 
+    /// The digits of each three bytes, if `block` is base64 or hex on one line.
+    pub(crate) fn groups(self, block: &[u8]) -> Option<ChunksExact<'_, u8>> {
+        let (skip, digits) = match self {
+            Self::Base64 { skip } => (skip, 4),
+            Self::Hex { skip } => (skip, 6),
+            _ => return None,
+        };
+        let is_one_line = memchr::memchr2(b'\r', b'\n', block).is_none();
+        is_one_line.then(|| block[skip..].chunks_exact(digits))
+    }
+
+    /// The bytes of one of [`Encoding::groups`].
+    pub(crate) fn decode_group(self, group: &[u8]) -> [u8; 3] {
+        let append = |bits: u32, &byte: &u8| match self {
+            Self::Hex { .. } => bits << 4 | u32::from(hex_digit(byte).unwrap_or(0)),
+            _ => bits << 6 | u32::from(base64_digit(byte).unwrap_or(0)),
+        };
+        let [_, bytes @ ..] = group.iter().fold(0, append).to_be_bytes();
+        bytes
+    }
+
     fn walk(self, text: &[u8], emit: impl FnMut(u8, Span)) {
         match self {
             Self::Percent => walk_escapes(text, percent_escape, emit),
@@ -97,9 +119,21 @@ pub(crate) fn digit_runs(
     let mut position = 0;
     std::iter::from_fn(move || {
         while text.len() - position >= min_digits.max(1) {
+            // A block that starts within this stride covers its last byte.
+            let last = text[position + min_digits.max(1) - 1];
+            if digit(last).is_none() && !last.is_ascii_whitespace() {
+                position += min_digits.max(1);
+                continue;
+            }
             let start = position;
-            let (mut digits, mut end, mut wrapping) = (0, start, false);
-            for &byte in &text[start..] {
+            // Most blocks are one line, which a plain scan measures faster.
+            let mut digits = text[start..]
+                .iter()
+                .take_while(|&&byte| digit(byte).is_some())
+                .count();
+            position += digits;
+            let (mut end, mut wrapping) = (position, false);
+            for &byte in &text[position..] {
                 position += 1;
                 match byte {
                     _ if digit(byte).is_some() => {

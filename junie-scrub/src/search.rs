@@ -88,7 +88,6 @@ impl Search {
 
     /// Whether the byte at `position` can be part of an encoded secret.
     pub(crate) fn is_in_run(&self, text: &[u8], position: usize) -> bool {
-        let is_blank = |byte: u8| byte == b' ' || byte == b'\t';
         let is_indentation = || {
             let mut before = text[..position].iter().rev().take(MAX_INDENT);
             before.find(|&&byte| !is_blank(byte)) == Some(&b'\n')
@@ -167,6 +166,9 @@ impl Search {
         depth: usize,
         budget: &mut usize,
     ) -> Result<Vec<Span>, OverBudget> {
+        if !self.may_decode_to_run(encoding, text) {
+            return Ok(Vec::new());
+        }
         *budget = budget.checked_sub(text.len()).ok_or(OverBudget)?;
         let decoded = encoding.decode(text);
         let mut found = Vec::new();
@@ -188,6 +190,19 @@ impl Search {
         Ok(encoding.locate(text, &found))
     }
 
+    /// Hashes and blobs decode to noise, which a few samples show. A run that is long enough
+    /// covers `stride` whole groups of three bytes, and so one of the samples.
+    fn may_decode_to_run(&self, encoding: Encoding, block: &[u8]) -> bool {
+        let Some(groups) = encoding.groups(block) else {
+            return true;
+        };
+        let stride = (self.shortest - 2) / 3;
+        let fits = |byte: u8| self.alphabet[usize::from(byte)] || is_blank(byte);
+        groups
+            .step_by(stride)
+            .any(|group| encoding.decode_group(group).into_iter().all(fits))
+    }
+
     fn find_literally(&self, run: &[u8]) -> Vec<Span> {
         let mut found = Vec::new();
         for secret in &self.secrets {
@@ -198,4 +213,8 @@ impl Search {
         }
         found
     }
+}
+
+fn is_blank(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
 }

@@ -97,7 +97,7 @@ impl Sink<'_> {
 
 impl EventSink for Sink<'_> {
     fn emit(&mut self, event: Event) {
-        self.spent.pop();
+        self.spent.truncate(self.spent.len().saturating_sub(1));
         self.events.push(event);
     }
 

@@ -275,3 +275,19 @@ fn what_is_left_beside_a_key_is_judged_as_a_second_scrub_would() {
     let once = known(key).scrub(&format!("{tangle}{encoded}")).into_owned();
     assert_eq!(known(key).scrub(&once), once);
 }
+
+#[test]
+fn a_key_amid_binary_noise_is_found_at_every_offset() {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+
+    for (length, offset) in
+        (8..=KEY.len()).flat_map(|length| (0..40).map(move |offset| (length, offset)))
+    {
+        let bytes = [&[0xff; 40][..offset], &KEY.as_bytes()[..length], &[0xff; 7]].concat();
+        let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+        for text in [BASE64_STANDARD.encode(&bytes), hex] {
+            let text = format!("{}{text}", &"=a=b=z"[..offset % 7]);
+            assert!(known(&KEY[..length]).found_in(&text), "{text}");
+        }
+    }
+}
