@@ -82,7 +82,7 @@ impl Tree {
         let family = members.family.living();
         let (number, others) = match signal {
             Signal::Interrupt => (libc::SIGINT, Vec::new()),
-            Signal::Terminate => (libc::SIGTERM, family),
+            Signal::Terminate => (libc::SIGTERM, missed_by(members.target, family)),
             Signal::Kill => (libc::SIGKILL, family),
         };
         for target in others.into_iter().chain([members.target]) {
@@ -108,6 +108,15 @@ impl Tree {
     fn members(&self) -> MutexGuard<'_, Option<Members>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// The members that a signal to `target` does not reach. The rest must not be signalled again:
+/// many programs take a second SIGTERM as the order to skip their clean-up.
+fn missed_by(target: pid_t, mut family: Vec<pid_t>) -> Vec<pid_t> {
+    // SAFETY: `getpgid` takes an integer and touches no memory.
+    let group_of = |pid| unsafe { libc::getpgid(pid) };
+    family.retain(|&pid| pid != target && -group_of(pid) != target);
+    family
 }
 
 /// A program that was just written is busy while another thread's fork holds it open.
@@ -155,5 +164,30 @@ impl Drop for Watchdog {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nobody_is_signalled_both_by_id_and_through_the_target() -> io::Result<()> {
+        let start = |group| {
+            let mut sleep = std::process::Command::new("sleep");
+            sleep.arg("30").process_group(group).spawn()
+        };
+        let id = |child: &std::process::Child| child.id().cast_signed();
+        let leader = start(0)?;
+        let children = [start(id(&leader))?, start(0)?, leader];
+        let family @ [follower, stray, leader] = children.each_ref().map(id);
+
+        let missed = [-leader, leader].map(|target| missed_by(target, family.to_vec()));
+        for mut child in children {
+            child.kill()?;
+            child.wait()?;
+        }
+        assert_eq!(missed, [vec![stray], vec![follower, stray]]);
+        Ok(())
     }
 }
