@@ -48,20 +48,20 @@ impl<'a> Node<'a> {
 
     /// Writes the tree on one line, or indented if `original` had several.
     pub(crate) fn write_like(&self, original: &str) -> String {
-        let mut output = String::with_capacity(original.len());
+        let mut output = Vec::with_capacity(original.len());
         self.write(original.trim().contains('\n').then_some(0), &mut output);
-        output.push_str(&original[original.trim_end().len()..]);
-        output
+        output.extend(&original.as_bytes()[original.trim_end().len()..]);
+        String::from_utf8_lossy(&output).into_owned()
     }
 
-    fn write(&self, indent: Option<usize>, output: &mut String) {
+    fn write(&self, indent: Option<usize>, output: &mut Vec<u8>) {
         match self {
-            Self::Word(spelling) | Self::Number(spelling) => output.push_str(spelling),
+            Self::Word(spelling) | Self::Number(spelling) => output.extend(spelling.as_bytes()),
             Self::Text(text) => write_string(text, output),
             Self::TooDeep => write_string(crate::MARKER, output),
             Self::Array(items) => {
                 write_members(
-                    ['[', ']'],
+                    *b"[]",
                     items.iter().map(|item| (None, item)),
                     indent,
                     output,
@@ -69,26 +69,27 @@ impl<'a> Node<'a> {
             }
             Self::Object(entries) => {
                 let members = entries.iter().map(|(key, item)| (Some(key.as_ref()), item));
-                write_members(['{', '}'], members, indent, output);
+                write_members(*b"{}", members, indent, output);
             }
         }
     }
 }
 
-fn write_string(text: &str, output: &mut String) {
-    output.push_str(&serde_json::Value::from(text).to_string());
+fn write_string(text: &str, output: &mut Vec<u8>) {
+    // Writing a string to memory cannot fail.
+    let _ = serde_json::to_writer(output, text);
 }
 
 fn write_members<'n>(
-    [open, close]: [char; 2],
+    [open, close]: [u8; 2],
     members: impl ExactSizeIterator<Item = (Option<&'n str>, &'n Node<'n>)>,
     indent: Option<usize>,
-    output: &mut String,
+    output: &mut Vec<u8>,
 ) {
-    let new_line = |level: Option<usize>, output: &mut String| {
+    let new_line = |level: Option<usize>, output: &mut Vec<u8>| {
         if let Some(level) = level {
-            output.push('\n');
-            output.extend(std::iter::repeat_n("  ", level));
+            output.push(b'\n');
+            output.extend(std::iter::repeat_n(b' ', 2 * level));
         }
     };
     let inner = indent.map(|level| level + 1);
@@ -96,12 +97,13 @@ fn write_members<'n>(
     output.push(open);
     for (index, (key, node)) in members.enumerate() {
         if index > 0 {
-            output.push(',');
+            output.push(b',');
         }
         new_line(inner, output);
         if let Some(key) = key {
             write_string(key, output);
-            output.push_str(if indent.is_some() { ": " } else { ":" });
+            output.push(b':');
+            output.extend(indent.map(|_| b' '));
         }
         node.write(inner, output);
     }

@@ -70,13 +70,14 @@ pub(crate) fn find_in_paths(text: &str) -> Vec<Span> {
 
 /// Each URL after its `://` and up to the next one, with its position.
 fn urls(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut start = 0;
-    text.split("://").filter_map(move |part| {
-        let position = start;
-        start += part.len() + "://".len();
-        let url = part
-            .split(|c: char| c.is_whitespace() || "\"<>`".contains(c))
-            .next()?;
-        (position > 0).then_some((position, url))
+    let ends_url = |c: char| c.is_whitespace() || matches!(c, '"' | '<' | '>' | '`');
+    let colons = memchr::memchr_iter(b':', text.as_bytes());
+    let mut separators = colons
+        .filter(|&at| text[at..].starts_with("://"))
+        .peekable();
+    std::iter::from_fn(move || {
+        let start = separators.next()? + "://".len();
+        let part = &text[start..separators.peek().copied().unwrap_or(text.len())];
+        Some((start, part.split(ends_url).next()?))
     })
 }
