@@ -1,6 +1,7 @@
 //! The full scrub: known values, and whatever else looks like a credential.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use serde_json::Value;
@@ -13,6 +14,7 @@ use crate::{
 
 /// Removing one credential can lay bare another. Text that has not settled by now goes whole.
 const MAX_PASSES: usize = 4;
+const MAX_REMEMBERED_KEYS: usize = 256;
 
 /// Removes known values, and credentials that it can tell by name or form.
 ///
@@ -79,6 +81,8 @@ pub(crate) struct Walk<'k> {
     depth: usize,
     pointer: String,
     report: Vec<Removal>,
+    /// Keys that passed a full scrub. Most documents repeat a few keys many times.
+    clean_keys: HashSet<String>,
 }
 
 impl<'k> Walk<'k> {
@@ -89,6 +93,7 @@ impl<'k> Walk<'k> {
             depth: text::MAX_DEPTH,
             pointer: String::new(),
             report: Vec::new(),
+            clean_keys: HashSet::new(),
         }
     }
 
@@ -132,7 +137,13 @@ impl<'k> Walk<'k> {
 
     /// Whether `key` is free of secrets. If not, its entry is reported and must be dropped.
     pub(crate) fn key_stays(&mut self, key: &str) -> bool {
+        if self.clean_keys.contains(key) {
+            return true;
+        }
         let Some((_, rule)) = self.redact(key) else {
+            if self.strength == Strength::Full && self.clean_keys.len() < MAX_REMEMBERED_KEYS {
+                self.clean_keys.insert(key.to_owned());
+            }
             return true;
         };
         self.below(MARKER, |walk| walk.note(rule));
