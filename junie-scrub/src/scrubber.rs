@@ -141,6 +141,7 @@ impl<'k> Walk<'k> {
             return true;
         }
         let Some((_, rule)) = self.redact(key) else {
+            // Strength changes mid-walk, and a weaker pass cannot vouch for a full one.
             if self.strength == Strength::Full && self.clean_keys.len() < MAX_REMEMBERED_KEYS {
                 self.clean_keys.insert(key.to_owned());
             }

@@ -74,6 +74,17 @@ fn the_environment_loses_keys_and_echoes_and_keeps_routing() {
 }
 
 #[test]
+fn a_token_as_a_key_leaves_our_config_even_when_it_was_spared_earlier() {
+    let synthetic_token = format!("ghp_{}", "a1B2c3".repeat(6));
+    let by_token = json!({synthetic_token: 1, "kept": 2});
+    let cache = |content: &Value| {
+        let ours = json!({"adapters": {"demo": {"configContent": content}}});
+        json!({"before": by_token, "configs": [ours]})
+    };
+    assert_eq!(scrub(&cache(&by_token)), cache(&json!({"kept": 2})));
+}
+
+#[test]
 fn other_json_is_refused() {
     let error = TaskCache::new("demo", &[], KnownSecrets::default()).scrub("[]", |_, _| None);
     assert_eq!(error.unwrap_err().code(), "junie_scrub_invalid_task_cache");
