@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use junie_protocol::Problem;
 use serde::Deserialize;
 
-use crate::jvm::Property;
+use super::jvm::Property;
 use crate::{Error, Vars};
 
 const PROXY_VARIABLES: [&str; 6] = [

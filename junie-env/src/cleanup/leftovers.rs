@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use junie_scrub::KnownSecrets;
 use memchr::memmem;
 
+use super::mask::CHUNK;
 use crate::AUTH_VARIABLES;
-use crate::mask::CHUNK;
 
 /// Room for a name and its value, which neighbouring chunks share.
 const OVERLAP: usize = 8 * 1024;

@@ -2,15 +2,15 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use junie_protocol::Problem;
 use junie_scrub::{KnownSecrets, Scrub};
 use serde_json::{Map, Value, json};
 
+use super::{assets, native_config};
 use crate::files::{self, Durability};
-use crate::session_dir::LastTurn;
-use crate::{Assets, Error, SessionDir, SessionLock, assets, leftovers, mask, native_config};
+use crate::layout::LastTurn;
+use crate::{Assets, Error, SessionDir, SessionLock, cleanup};
 
 const PLAN_INSTRUCTION: &str = "You are in read-only plan mode, and this is mandatory. Study the project \
     and answer with a plan. Do not create, edit or delete files, and run no command that changes anything.";
@@ -55,12 +55,6 @@ pub struct Staged {
 }
 
 impl SessionLock {
-    /// Does the clean-up of a turn whose adapter was killed, without waiting for the next turn.
-    pub fn recover(&self, secrets: &KnownSecrets) -> Result<(), Error> {
-        recover(&self.dir, secrets)?;
-        files::remove(&self.dir.assets("mcp"))
-    }
-
     /// Cleans up after any turn that could not, then writes this turn's files without `secrets`.
     pub fn stage(
         self,
@@ -69,7 +63,7 @@ impl SessionLock {
         secrets: &KnownSecrets,
     ) -> Result<Staged, Error> {
         let dir = self.dir.clone();
-        recover(&dir, secrets)?;
+        cleanup::recover(&dir, secrets)?;
         for folder in [dir.home(), dir.data(), dir.cache()] {
             files::create_dir(&folder)?;
         }
@@ -83,7 +77,7 @@ impl SessionLock {
             &json!(last_turn).to_string(),
             Durability::Scratch,
         )?;
-        files::write(&unclean_mark(&dir), "", Durability::Scratch)?;
+        cleanup::mark_unclean(&dir)?;
 
         let mut staged = Staged {
             config: dir.root().join("config").join("oneworks.json"),
@@ -108,14 +102,7 @@ impl Staged {
         let Some(secrets) = self.secrets.take() else {
             return Ok(());
         };
-        let dir = &self.lock.dir;
-        let removed = files::remove(&self.mcp);
-        mask::all(
-            &mask::changed_files(dir, modified(&unclean_mark(dir)))?,
-            &secrets,
-        )?;
-        removed?;
-        files::remove(&unclean_mark(dir))
+        cleanup::after_turn(&self.lock.dir, &secrets)
     }
 
     fn write_files(&mut self, staging: &Staging, secrets: &KnownSecrets) -> Result<(), Error> {
@@ -147,27 +134,6 @@ impl Drop for Staged {
         // After a failure the mark stays, so the next turn tries again.
         let _ = self.clean_up();
     }
-}
-
-/// It exists from a turn's start to the end of its clean-up, and dates that start.
-fn unclean_mark(dir: &SessionDir) -> PathBuf {
-    dir.root().join("unclean")
-}
-
-fn modified(file: &Path) -> Option<SystemTime> {
-    file.metadata()
-        .and_then(|metadata| metadata.modified())
-        .ok()
-}
-
-/// Masks what a killed adapter left, or one that does not clean up and ran the turns since ours.
-fn recover(dir: &SessionDir, secrets: &KnownSecrets) -> Result<(), Error> {
-    // Only our own clean-up removes the folder of `mcp.json`.
-    if !unclean_mark(dir).exists() && !dir.assets("mcp").exists() && dir.last_turn_file().exists() {
-        return Ok(());
-    }
-    let files = mask::changed_files(dir, modified(&dir.last_turn_file()))?;
-    mask::all(&files, &secrets.union(&leftovers::logged_keys(&files)))
 }
 
 fn write_guidelines(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sha1::{Digest, Sha1};
 
-use crate::child::project_entry;
+use crate::variables::project_entry;
 use crate::{Error, Vars};
 
 /// The user's own home, even under a host that has replaced `HOME`.

@@ -6,7 +6,8 @@ use junie_protocol::Provider;
 use junie_scrub::is_credential_name;
 use serde::Deserialize;
 
-use crate::{Error, NetworkConfig, SessionDir, Vars, jvm, key_variables, locators};
+use super::{jvm, locators};
+use crate::{Error, NetworkConfig, SessionDir, Vars, key_variables};
 
 #[rustfmt::skip]
 const BASICS: &[&str] = &[

@@ -1,0 +1,14 @@
+//! The child's environment, as a pure function of the surrounding one and the settings.
+
+mod auth;
+mod child;
+mod jvm;
+mod locators;
+mod network;
+mod vars;
+
+pub use auth::{AUTH_VARIABLES, key_variables};
+pub(crate) use child::project_entry;
+pub use child::{ChildEnv, PassedVariable};
+pub use network::{NetworkConfig, Proxy};
+pub use vars::{EnvSource, Platform, ProcessEnv, Vars};
