@@ -6,21 +6,24 @@ use serde_json::Value;
 use crate::tools::{cargo, read};
 
 const LIBRARIES: &[&str] = &[
-    "protocol", "scrub", "args", "env", "process", "hooks", "install", "session",
+    "protocol", "scrub", "policy", "args", "env", "process", "sandbox", "hooks", "install",
+    "session",
 ];
-const MAY_DEPEND_ON: [(&str, &[&str]); 10] = [
+const MAY_DEPEND_ON: [(&str, &[&str]); 12] = [
     ("protocol", &[]),
     ("scrub", &[]),
+    ("policy", &[]),
     ("args", &["protocol"]),
     ("env", &["protocol", "scrub"]),
     ("process", &[]),
-    ("hooks", &["scrub", "process"]),
+    ("sandbox", &["process"]),
+    ("hooks", &["scrub", "process", "policy"]),
     ("install", &["protocol", "env", "process"]),
     ("session", LIBRARIES),
     ("adapter", LIBRARIES),
     ("fixtures", &[]),
 ];
-const WITHOUT_RUNTIME: [&str; 4] = ["protocol", "scrub", "args", "env"];
+const WITHOUT_RUNTIME: [&str; 5] = ["protocol", "scrub", "policy", "args", "env"];
 
 pub(crate) fn check() -> Result<()> {
     let metadata: Value =
