@@ -16,7 +16,7 @@ use crate::exit::Head;
 use crate::ladder::Ladder;
 use crate::platform::Tree;
 use crate::supervisor::{CHUNK, DRAIN, SWEEP_PAUSE, Supervisor, after, until};
-use crate::{Cause, Command, Exit};
+use crate::{Cause, Command, Exit, confinement};
 
 /// The most that a pipe can hold. Anything more after the exit is not the child's own.
 const MAX_PIPE_BYTES: usize = 1 << 20;
@@ -65,7 +65,7 @@ pub struct Child {
 
 impl Child {
     pub(crate) fn spawn(command: Command) -> io::Result<Self> {
-        let mut builder = tokio::process::Command::new(&command.program);
+        let mut builder = confinement::command(&command.program, &command.confinements);
         builder.args(&command.args).env_clear().kill_on_drop(true);
         builder.envs(
             command

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use zeroize::Zeroizing;
 
-use crate::{Captured, Child, Error};
+use crate::{Captured, Child, Confinement, Error};
 
 /// Starts children. Implement it to run each one through a wrapper, such as a sandbox.
 pub trait Launcher: Send + Sync {
@@ -39,6 +39,7 @@ pub struct Command {
     pub(crate) program: PathBuf,
     pub(crate) args: Vec<OsString>,
     pub(crate) envs: Vec<(String, Zeroizing<String>)>,
+    pub(crate) confinements: Vec<Confinement>,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) streams: Streams,
     pub(crate) grace: Duration,
@@ -56,6 +57,7 @@ impl Command {
             program: program.into(),
             args: Vec::new(),
             envs: Vec::new(),
+            confinements: Vec::new(),
             folder: None,
             streams: Streams::Piped { stdin: Vec::new() },
             grace: Duration::from_secs(5),
@@ -147,6 +149,13 @@ impl Command {
         let inner = std::mem::replace(&mut self.program, program.into());
         self.args
             .splice(..0, args.into_iter().map(Into::into).chain([inner.into()]));
+        self
+    }
+
+    /// Confines the child, and any wrapper around it. Nothing takes a confinement off again,
+    /// and a second one applies on top of the first.
+    pub fn confined(mut self, confinement: Confinement) -> Self {
+        self.confinements.push(confinement);
         self
     }
 

@@ -1,0 +1,85 @@
+//! Limits that a child is put under as it starts, and can never leave.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+#[cfg(target_os = "linux")]
+use std::{os::fd::OwnedFd, sync::Arc};
+
+use tokio::process::Command;
+
+#[cfg(target_os = "linux")]
+mod linux;
+
+/// What confines a child and its descendants; give it to [`Command::confined`]. Clones are cheap.
+///
+/// This crate only applies it. `junie-sandbox` makes one from lists of paths.
+///
+/// [`Command::confined`]: crate::Command::confined
+#[derive(Clone, Debug)]
+pub struct Confinement(Means);
+
+#[derive(Clone, Debug)]
+enum Means {
+    #[cfg(target_os = "linux")]
+    Landlock(Arc<OwnedFd>),
+    Wrapper(Vec<OsString>),
+}
+
+impl Confinement {
+    /// Enforces a Landlock ruleset in the child, and in nothing else.
+    ///
+    /// The child also loses its capabilities, every descriptor but the standard three, and the
+    /// means to gain privileges. If any of that fails, it does not start.
+    #[cfg(target_os = "linux")]
+    pub fn landlock(ruleset: OwnedFd) -> Self {
+        Self(Means::Landlock(Arc::new(ruleset)))
+    }
+
+    /// Runs `program args…` with the whole command line as its last arguments, outside every
+    /// wrapper that [`Command::wrapped_in`](crate::Command::wrapped_in) adds, before or after.
+    pub fn wrapper(
+        program: impl Into<PathBuf>,
+        args: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Self {
+        let args = args.into_iter().map(Into::into);
+        let line = std::iter::once(program.into().into()).chain(args);
+        Self(Means::Wrapper(line.collect()))
+    }
+}
+
+/// A command that starts `program` under all of `confinements`, the first outermost.
+pub(crate) fn command(program: impl Into<OsString>, confinements: &[Confinement]) -> Command {
+    let mut line = Vec::new();
+    #[cfg(target_os = "linux")]
+    let mut rulesets = Vec::new();
+    for Confinement(means) in confinements {
+        match means {
+            #[cfg(target_os = "linux")]
+            Means::Landlock(ruleset) => rulesets.push(Arc::clone(ruleset)),
+            Means::Wrapper(words) => line.extend_from_slice(words),
+        }
+    }
+    line.push(program.into());
+
+    let mut command = Command::new(&line[0]);
+    command.args(&line[1..]);
+    #[cfg(target_os = "linux")]
+    for ruleset in rulesets {
+        linux::enter_before_exec(&mut command, ruleset);
+    }
+    command
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_later_wrapper_runs_inside_an_earlier_one() {
+        let wrappers = ["outer", "inner"].map(|name| Confinement::wrapper(name, ["--"]));
+        let command = command("program", &wrappers);
+        assert_eq!(command.as_std().get_program(), "outer");
+        let args: Vec<_> = command.as_std().get_args().collect();
+        assert_eq!(args, ["--", "inner", "--", "program"]);
+    }
+}
