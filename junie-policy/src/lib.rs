@@ -1,1 +1,18 @@
 #![doc = include_str!("../README.md")]
+
+mod error;
+mod judge;
+mod lists;
+mod places;
+mod rule;
+mod settings;
+pub mod tools;
+mod verdict;
+
+pub use error::Error;
+pub use judge::Judge;
+pub use lists::Lists;
+pub use places::Places;
+pub use rule::Rule;
+pub use settings::{Decision, Mode, Preset};
+pub use verdict::{Finding, Ruling, Source, Verdict};
