@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod cleanup;
+mod document;
 mod error;
 mod files;
 mod layout;
@@ -8,6 +9,7 @@ mod staging;
 mod store;
 mod variables;
 
+pub use document::*;
 pub use error::Error;
 pub use layout::*;
 pub use staging::*;

@@ -4,6 +4,7 @@
     reason = "a helper should fail the test that calls it"
 )]
 
+mod document;
 mod layout;
 mod staging;
 mod variables;
