@@ -8,6 +8,10 @@ use std::slice::ChunksExact;
 
 use zeroize::Zeroizing;
 
+use crate::escapes::{
+    backslash_escape, form_escape, percent_escape, terminal_code, walk_escapes, xml_escape,
+};
+
 pub(crate) type Span = Range<usize>;
 
 const NOT_A_DIGIT: u8 = 0xFF;
@@ -33,6 +37,8 @@ pub(crate) enum Encoding {
     Form,
     Backslash,
     Xml,
+    /// Escape codes, which stand for nothing.
+    Terminal,
     /// `skip` digits come before the first whole group.
     Base64 {
         skip: usize,
@@ -95,6 +101,7 @@ impl Encoding {
             Self::Form => walk_escapes(text, form_escape, emit),
             Self::Backslash => walk_escapes(text, backslash_escape, emit),
             Self::Xml => walk_escapes(text, xml_escape, emit),
+            Self::Terminal => walk_escapes(text, terminal_code, emit),
             Self::Base64 { skip } => walk_digits(text, skip, 6, base64_digit, emit),
             Self::Hex { skip } => walk_digits(text, skip, 4, hex_digit, emit),
         }
@@ -188,88 +195,4 @@ fn walk_digits(
         }
         previous = position;
     }
-}
-
-enum Unescaped {
-    Byte(u8),
-    Char(char),
-}
-
-/// What an escape at the start of some text stands for, and how long it is.
-type Escape = Option<(Unescaped, usize)>;
-
-fn walk_escapes(text: &[u8], escape: impl Fn(&[u8]) -> Escape, mut emit: impl FnMut(u8, Span)) {
-    let mut position = 0;
-    while let Some(&byte) = text.get(position) {
-        let (unescaped, length) = escape(&text[position..]).unwrap_or((Unescaped::Byte(byte), 1));
-        let source = position..position + length;
-        match unescaped {
-            Unescaped::Byte(byte) => emit(byte, source),
-            Unescaped::Char(character) => {
-                for byte in character.encode_utf8(&mut [0; 4]).bytes() {
-                    emit(byte, source.clone());
-                }
-            }
-        }
-        position += length;
-    }
-}
-
-fn number(digits: &[u8], radix: u32) -> Option<u32> {
-    digits.iter().try_fold(0u32, |total, &byte| {
-        let digit = char::from(byte).to_digit(radix)?;
-        total.checked_mul(radix)?.checked_add(digit)
-    })
-}
-
-fn percent_escape(text: &[u8]) -> Escape {
-    let digits = text.strip_prefix(b"%")?.get(..2)?;
-    Some((Unescaped::Byte(number(digits, 16)? as u8), 3))
-}
-
-fn form_escape(text: &[u8]) -> Escape {
-    match text {
-        [b'+', ..] => Some((Unescaped::Byte(b' '), 1)),
-        _ => percent_escape(text),
-    }
-}
-
-fn backslash_escape(text: &[u8]) -> Escape {
-    let byte = match text.strip_prefix(b"\\")?.first()? {
-        b'u' => return unicode_escape(text),
-        b'x' => return Some((Unescaped::Byte(number(text.get(2..4)?, 16)? as u8), 4)),
-        b'n' => b'\n',
-        b'r' => b'\r',
-        b't' => b'\t',
-        b'b' => 0x08,
-        b'f' => 0x0C,
-        other if other.is_ascii_punctuation() => *other,
-        _ => return None,
-    };
-    Some((Unescaped::Byte(byte), 2))
-}
-
-fn unicode_escape(text: &[u8]) -> Escape {
-    let unit = |at: usize| Some(number(text.get(at..at + 6)?.strip_prefix(b"\\u")?, 16)? as u16);
-    let units = [Some(unit(0)?), unit(6)].into_iter().flatten();
-    let character = char::decode_utf16(units).next()?;
-    let character = character.unwrap_or(char::REPLACEMENT_CHARACTER);
-    Some((Unescaped::Char(character), 6 * character.len_utf16()))
-}
-
-fn xml_escape(text: &[u8]) -> Escape {
-    const LONGEST_NAME: usize = "#x0010FFFF;".len();
-    let rest = text.strip_prefix(b"&")?;
-    let name = &rest[..rest.iter().take(LONGEST_NAME).position(|&b| b == b';')?];
-    let character = match name {
-        b"amp" => '&',
-        b"lt" => '<',
-        b"gt" => '>',
-        b"quot" => '"',
-        b"apos" => '\'',
-        [b'#', b'x' | b'X', digits @ ..] => char::from_u32(number(digits, 16)?)?,
-        [b'#', digits @ ..] => char::from_u32(number(digits, 10)?)?,
-        _ => return None,
-    };
-    Some((Unescaped::Char(character), name.len() + 2))
 }

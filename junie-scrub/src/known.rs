@@ -5,17 +5,20 @@ use std::fmt;
 use std::sync::Arc;
 
 use secrecy::{ExposeSecret, SecretString};
+use serde_json::Value;
 
+use crate::named::{self, NamedValue};
+use crate::scrub::{MARKER, Scrub, scrub_each_string};
 use crate::search::Search;
-use crate::stream::{self, Replacement};
-use crate::{MARKER, Scrub, StreamScrubber};
-
-/// Shorter values would match ordinary words.
-const MIN_CHARS: usize = 8;
+use crate::stream::{self, Replacement, StreamScrubber};
+use crate::weak::MIN_CHARS;
 
 /// Removes given values, in any encoding, and nothing else. Cloning is cheap.
 #[derive(Clone)]
-pub struct KnownSecrets(pub(crate) Arc<Search>);
+pub struct KnownSecrets {
+    pub(crate) search: Arc<Search>,
+    pub(crate) named: Arc<[NamedValue]>,
+}
 
 impl KnownSecrets {
     /// Outer whitespace is not part of a value, and values under 8 characters are ignored.
@@ -28,33 +31,69 @@ impl KnownSecrets {
                 secrets.push(value.into());
             }
         }
-        Self(Arc::new(Search::new(secrets)))
+        Self {
+            search: Arc::new(Search::new(secrets)),
+            named: Arc::default(),
+        }
+    }
+
+    /// A value of any length that is removed only where it follows `name`, for one that
+    /// [is weak](crate::is_weak_secret). A blank value is ignored.
+    ///
+    /// It is found in `NAME=v`, `"NAME": "v"` and `{"name": "NAME", "value": "v"}`, under
+    /// backslash, percent and XML escapes and escape codes, but not in base64 or hex.
+    ///
+    /// ```
+    /// use junie_scrub::{KnownSecrets, Scrub};
+    ///
+    /// let known = KnownSecrets::beside_name("API_KEY", "local".into());
+    /// assert_eq!(known.scrub("local: API_KEY=local"), "local: API_KEY=[REDACTED]");
+    /// ```
+    pub fn beside_name(name: &str, value: SecretString) -> Self {
+        Self::default().with_named(NamedValue::new(name, value.expose_secret()))
+    }
+
+    pub(crate) fn with_named(mut self, values: impl IntoIterator<Item = NamedValue>) -> Self {
+        let mut named: Vec<NamedValue> = Vec::new();
+        for new in values {
+            let is_same = |old: &NamedValue| {
+                old.name == new.name && old.value.expose_secret() == new.value.expose_secret()
+            };
+            if !named.iter().any(is_same) {
+                named.push(new);
+            }
+        }
+        self.named = named.into();
+        self
     }
 
     /// The values of both.
     pub fn union(&self, other: &Self) -> Self {
-        Self::new(self.0.secrets.iter().chain(&other.0.secrets).cloned())
+        let plain = self.search.secrets.iter().chain(&other.search.secrets);
+        Self::new(plain.cloned()).with_named(self.named.iter().chain(&*other.named).cloned())
     }
 
     /// Whether there is nothing to look for.
     pub fn is_empty(&self) -> bool {
-        self.0.secrets.is_empty()
+        self.search.secrets.is_empty() && self.named.is_empty()
     }
 
     /// Whether a scrub would change `text`.
     pub fn found_in(&self, text: impl AsRef<[u8]>) -> bool {
-        !self.0.find(text.as_ref()).is_empty()
+        let text = text.as_ref();
+        let has_named = || !named::find(&self.named, text, true).spans.is_empty();
+        !self.search.find(text).is_empty() || (!self.named.is_empty() && has_named())
     }
 
     /// A scrub of bytes that arrive in pieces.
     pub fn stream(&self) -> StreamScrubber {
-        StreamScrubber::new(self.clone(), Replacement::Marker)
+        StreamScrubber::new(&self.search, &self.named, Replacement::Marker)
     }
 
     /// Like [`KnownSecrets::stream`], but each byte of a secret becomes `*`, so a file can be
     /// overwritten in place and offsets into it stay right.
     pub fn masking_stream(&self) -> StreamScrubber {
-        StreamScrubber::new(self.clone(), Replacement::Mask)
+        StreamScrubber::new(&self.search, &self.named, Replacement::Mask)
     }
 }
 
@@ -78,10 +117,19 @@ impl Scrub for KnownSecrets {
         }
         Cow::Owned(String::from_utf8_lossy(&output).into_owned())
     }
+
+    fn scrub_strings(&self, value: &Value) -> Value {
+        let mut scrubbed = scrub_each_string(self, value);
+        if !self.named.is_empty() {
+            named::mark_members(&self.named, &mut scrubbed);
+        }
+        scrubbed
+    }
 }
 
 impl fmt::Debug for KnownSecrets {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "KnownSecrets({} values)", self.0.secrets.len())
+        let count = self.search.secrets.len() + self.named.len();
+        write!(formatter, "KnownSecrets({count} values)")
     }
 }

@@ -8,6 +8,7 @@ use memchr::memchr_iter;
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::encoding::{self, Encoding, Span, base64_digit, digit_runs, hex_digit};
+use crate::terminal;
 
 /// Layers that are peeled. A run that still decodes after these is removed.
 const MAX_DEPTH: usize = 8;
@@ -29,7 +30,7 @@ impl Search {
         let mut alphabet = [false; 256];
         let encoders = (0..=u8::MAX).filter(u8::is_ascii_alphanumeric);
         let own = secrets.iter().flat_map(|s| s.expose_secret().bytes());
-        for byte in encoders.chain(*b"%\\&#;+/=-_\r\n").chain(own) {
+        for byte in encoders.chain(*b"%\\&#;+/=-_\r\n\x1b").chain(own) {
             alphabet[usize::from(byte)] = true;
         }
         // A run must not end inside a character.
@@ -93,7 +94,9 @@ impl Search {
             before.find(|&&byte| !is_blank(byte)) == Some(&b'\n')
         };
         let byte = text[position];
-        self.alphabet[usize::from(byte)] || (is_blank(byte) && is_indentation())
+        self.alphabet[usize::from(byte)]
+            || (is_blank(byte) && is_indentation())
+            || (terminal::is_punctuation(byte) && terminal::continues_code(&text[..position], byte))
     }
 
     /// The runs that are long enough to hold a secret.
@@ -142,6 +145,9 @@ impl Search {
             if run.contains(&sign) {
                 peel(encoding, 0..run.len())?;
             }
+        }
+        if terminal::has_code(run) {
+            peel(Encoding::Terminal, 0..run.len())?;
         }
         // `+` for a space matters only if a secret has a space.
         if self.alphabet[usize::from(b' ')] && run.contains(&b'+') {
@@ -197,7 +203,9 @@ impl Search {
             return true;
         };
         let stride = (self.shortest - 2) / 3;
-        let fits = |byte: u8| self.alphabet[usize::from(byte)] || is_blank(byte);
+        let fits = |byte: u8| {
+            self.alphabet[usize::from(byte)] || is_blank(byte) || terminal::is_punctuation(byte)
+        };
         groups
             .step_by(stride)
             .any(|group| encoding.decode_group(group).into_iter().all(fits))

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::encoding::{self, Encoding, Span, base64_digit, digit_runs};
-use crate::{MARKER, Rule, assignments, flags, shapes, urls};
+use crate::{MARKER, Rule, assignments, flags, shapes, terminal, urls};
 
 /// Layers that are peeled. Text that still decodes after these is removed.
 pub(crate) const MAX_DEPTH: usize = 8;
@@ -64,7 +64,9 @@ impl Finder<'_> {
             (b'\\', Encoding::Backslash),
             (b'&', Encoding::Xml),
         ];
-        for (_, encoding) in escapes.into_iter().filter(|(sign, _)| bytes.contains(sign)) {
+        let escapes = escapes.into_iter().filter(|(sign, _)| bytes.contains(sign));
+        let codes = terminal::has_code(bytes).then_some(Encoding::Terminal);
+        for encoding in escapes.map(|(_, encoding)| encoding).chain(codes) {
             let decoded = encoding.decode(bytes);
             if *decoded != bytes {
                 let spans = self.find_decoded(&as_text(&decoded), depth);

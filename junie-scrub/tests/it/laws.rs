@@ -1,9 +1,8 @@
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
-use junie_scrub::{Scrub, StreamScrubber};
+use junie_scrub::Scrub;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use crate::*;
 
@@ -122,19 +121,21 @@ fn secrets() -> impl Strategy<Value = &'static str> {
     ])
 }
 
+fn escape_codes() -> impl Strategy<Value = &'static str> {
+    select(vec![
+        "\x1b[01;31m\x1b[K",
+        "\x1b[m\x1b[K",
+        "\x1b(B\x1b[0m",
+        "\x1b[38:5:196m",
+        "\x1b[?25l",
+        "\\033[1m",
+    ])
+}
+
 fn encoded(stack: &[Layer], text: &str) -> String {
     stack
         .iter()
         .fold(text.to_owned(), |text, layer| layer.encode(&text))
-}
-
-fn streamed(mut stream: StreamScrubber, input: &[u8], chunk: usize) -> Vec<u8> {
-    let mut output = Vec::new();
-    input
-        .chunks(chunk)
-        .for_each(|chunk| stream.push(chunk, &mut output));
-    stream.finish(&mut output);
-    output
 }
 
 fn hostile_text() -> impl Strategy<Value = String> {
@@ -165,11 +166,7 @@ fn hostile_text() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(2651),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn no_stack_of_encodings_hides_a_known_value(secret in secrets(), stack in stacks()) {
@@ -179,6 +176,26 @@ proptest! {
         let input = encoded(&stack, &format!("id={secret};"));
         prop_assert!(recovers(&input));
         prop_assert!(!recovers(&known(secret).scrub(&input)));
+    }
+
+    #[test]
+    fn no_escape_code_hides_a_known_value(
+        cuts in prop::collection::btree_map(0..=KEY.len(), escape_codes(), 1..6),
+        stack in stacks(),
+        chunk in 1..40usize,
+    ) {
+        let mut split = KEY.to_owned();
+        cuts.iter().rev().for_each(|(at, code)| split.insert_str(*at, code));
+        let line = format!("a {split} b");
+        prop_assert!(known(KEY).found_in(encoded(&stack[..stack.len().min(2)], &line)));
+
+        let json = serde_json::to_string(&line).unwrap();
+        let masked = streamed(known(KEY).masking_stream(), json.as_bytes(), chunk);
+        let masked: String = serde_json::from_slice(&masked).unwrap();
+        let marked = String::from_utf8(streamed(known(KEY).stream(), line.as_bytes(), chunk)).unwrap();
+        let plain = |text: String| cuts.values().fold(text, |text, code| text.replace(code, ""));
+        prop_assert_eq!(plain(masked).replace('*', ""), "a  b");
+        prop_assert_eq!(plain(marked), "a [REDACTED] b");
     }
 
     #[test]

@@ -4,8 +4,9 @@
 mod cases;
 mod laws;
 mod task_cache;
+mod weak;
 
-use junie_scrub::{KnownSecrets, Scrubber};
+use junie_scrub::{KnownSecrets, Scrubber, StreamScrubber};
 
 const KEY: &str = "FAKEq7Lm2XvEXAMPLE9dTz4Rb8Kw3hNc";
 
@@ -15,4 +16,21 @@ fn known(value: &str) -> KnownSecrets {
 
 fn scrub_json(json: &str) -> String {
     Scrubber::new(known(KEY)).scrub_json(json).unwrap().output
+}
+
+fn streamed(mut stream: StreamScrubber, input: &[u8], chunk: usize) -> Vec<u8> {
+    let mut output = Vec::new();
+    input
+        .chunks(chunk)
+        .for_each(|chunk| stream.push(chunk, &mut output));
+    stream.finish(&mut output);
+    output
+}
+
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(2651),
+        failure_persistence: None,
+        ..Default::default()
+    }
 }
