@@ -1,28 +1,23 @@
 #![doc = include_str!("../README.md")]
 
-mod decoder;
+mod decode;
 mod error;
-mod event;
-mod fault;
-mod framing;
+mod events;
 mod id;
 mod outcome;
-mod quote;
-mod result;
-mod surrogates;
-mod turn;
-mod unknown;
-mod verdict;
+mod report;
 mod version;
-mod wire;
 mod words;
 
-pub use decoder::{Decoder, Directive};
+pub use decode::{Decoder, Directive};
 pub use error::Error;
-pub use event::{
-    Content, Event, EventSink, Exit, Init, Message, Problem, ToolInput, ToolResult, ToolUse, Usage,
+pub use events::{
+    Change, ChangeKind, Content, DeniedCall, Event, EventSink, Exit, Init, Message, Operation,
+    Problem, ReadEvent, ReadProblem, ToolInput, ToolResult, ToolUse, TurnResult, TurnStatus,
+    UnknownEvent, Usage,
 };
 pub use id::{ConfirmedId, NativeId};
-pub use outcome::{Change, ChangeKind, Completion, Ending, Failure, Outcome};
+pub use outcome::{Completion, Ending, Failure, Outcome};
+pub use report::Report;
 pub use version::CliVersion;
 pub use words::{AgentMode, Effort, Mode, PermissionMode, Provider};

@@ -1,6 +1,7 @@
 //! The one result of a turn.
 
-use crate::{ConfirmedId, Event, Exit, Problem, Usage};
+use crate::events::{Change, Event, Exit, Problem, Usage};
+use crate::id::ConfirmedId;
 
 /// What a shell reports for a program that SIGINT ended.
 pub(crate) const INTERRUPTED: i32 = 130;
@@ -29,7 +30,7 @@ pub enum Ending {
 pub enum Outcome {
     /// Junie finished the task.
     Completed(Completion),
-    /// Something went wrong. The stored id stays as it was.
+    /// Something went wrong. The stored id stays as it was, unless the failure has an id.
     Failed(Failure),
     /// The user stopped it. The stored id stays as it was.
     Cancelled,
@@ -39,6 +40,7 @@ impl Outcome {
     /// The events that end the turn: the fatal error if there is one, `stop`, then `exit`.
     ///
     /// The decoder leaves these to the caller, who must first store the id and clean up.
+    #[deprecated = "use `Report::closing_events`, which has the `result` event too"]
     pub fn closing_events(&self) -> Vec<Event> {
         match self {
             Self::Completed(_) => vec![Event::Stop, Event::Exit(Exit::new(0))],
@@ -74,41 +76,32 @@ pub struct Failure {
     pub problem: Problem,
     /// The status to report, which is never 0.
     pub exit: Exit,
+    /// The id to store, if Junie's own turn was confirmed and only a later check failed.
+    pub id: Option<ConfirmedId>,
+    /// The answer, if Junie gave one all the same.
+    pub answer: String,
+    /// The files that Junie says it changed.
+    pub changes: Vec<Change>,
+    /// One row for each model, if Junie got as far as to report them.
+    pub usage: Vec<Usage>,
 }
 
 impl Failure {
     /// A failure that Junie had no part in, such as a full disk.
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
+        let problem = Problem::fatal(code, message);
+        Self::after(Completion::default(), problem, Exit::new(1))
+    }
+
+    /// A failure that keeps what Junie had produced by then.
+    pub(crate) fn after(work: Completion, problem: Problem, exit: Exit) -> Self {
         Self {
-            problem: Problem::fatal(code, message),
-            exit: Exit::new(1),
+            problem,
+            exit,
+            id: work.id,
+            answer: work.answer,
+            changes: work.changes,
+            usage: work.usage,
         }
     }
-}
-
-/// One file that Junie changed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Change {
-    /// Relative to the project; for a renamed file, its new path.
-    pub path: String,
-    /// What happened to it.
-    pub kind: ChangeKind,
-}
-
-/// What happened to a file, going by which of its two paths Junie gave.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ChangeKind {
-    /// It has a path only after the turn.
-    Added,
-    /// It has the same path before and after.
-    Modified,
-    /// It has a path only before the turn.
-    Deleted,
-    /// It has two different paths.
-    Renamed {
-        /// The path before the turn.
-        from: String,
-    },
 }

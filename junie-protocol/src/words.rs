@@ -3,11 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::Error;
+use crate::error::Error;
 
 /// Declares one table of words; parsing, printing, serde and the schema all derive from it.
+/// A word is read in any case, and written as the table spells it.
 macro_rules! words {
     (
         $(#[$meta:meta])*
@@ -16,7 +17,7 @@ macro_rules! words {
         }
     ) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[non_exhaustive]
         pub enum $name {
@@ -39,14 +40,19 @@ macro_rules! words {
             type Err = Error;
 
             fn from_str(word: &str) -> Result<Self, Error> {
-                match word {
-                    $($word => Ok(Self::$variant),)+
-                    _ => Err(Error::UnknownWord {
-                        what: $what,
-                        code: $code,
-                        accepted: &[$($word),+],
-                    }),
-                }
+                let is_meant = |value: &&Self| value.as_str().eq_ignore_ascii_case(word);
+                Self::ALL.iter().find(is_meant).copied().ok_or(Error::UnknownWord {
+                    what: $what,
+                    code: $code,
+                    accepted: &[$($word),+],
+                })
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let word = String::deserialize(deserializer)?;
+                word.parse().map_err(|_| de::Error::unknown_variant(&word, &[$($word),+]))
             }
         }
 

@@ -1,10 +1,10 @@
 //! `replay`: a saved json-stream through the decoder and the redaction of a live turn.
 
-use std::borrow::Cow;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::time::Duration;
 use std::{io, mem, thread};
 
-use junie_protocol::{Decoder, Directive, Ending, Event, EventSink, Outcome};
+use junie_protocol::{Decoder, Directive, Ending, Event, EventSink, Mode, Report};
 use junie_scrub::{KnownSecrets, Scrub};
 use junie_session::Error;
 
@@ -12,6 +12,9 @@ use crate::cli::ReplayArgs;
 use crate::inputs::Input;
 use crate::status::Status;
 use crate::view::{self, HumanView, JsonView, View};
+
+/// The usage may still come after a fault, but an endless input must end.
+const MAX_BYTES_PAST_FAULT: usize = Decoder::DEFAULT_MAX_RECORD_BYTES;
 
 pub(crate) fn replay(args: &ReplayArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
     let mut view: Box<dyn View> = if args.json {
@@ -24,40 +27,47 @@ pub(crate) fn replay(args: &ReplayArgs, secrets: &KnownSecrets) -> Result<Status
     let sink = Sink {
         events: Vec::new(),
         spent: Vec::new(),
-        secrets,
+        span: None,
         batches,
         shown,
     };
     let input = Input::new("the transcript", &args.file);
+    let keys = secrets.clone();
+    let decoder = Decoder::new().redacting(move |text| keys.scrub(text));
 
     // Writing costs as much as decoding, so each has a thread.
     let (decoded, written) = thread::scope(|scope| {
         let writer = scope.spawn(|| show_all(view.as_mut(), queue, give_back));
-        (decode(input, sink), writer.join())
+        (decode(input, decoder, sink), writer.join())
     });
     let written = written.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     match (decoded, written) {
         (Err(error), _) if args.json => Err(view::refuse_in_json(error, secrets)),
         (Err(error), _) => Err(error),
-        (Ok(outcome), Ok(())) => Ok(Status::of(&outcome).after_writing(view.finish(&outcome))),
+        (Ok(report), Ok(())) => {
+            Ok(Status::of(report.outcome()).after_writing(view.finish(report.outcome())))
+        }
         (Ok(_), lost) => Ok(Status::Success.after_writing(lost)),
     }
 }
 
-fn decode(input: Input<'_>, mut sink: Sink<'_>) -> Result<Outcome, Error> {
-    let mut decoder = Decoder::new();
+fn decode(input: Input<'_>, mut decoder: Decoder, mut sink: Sink) -> Result<Report, Error> {
+    let mut bytes_past_fault = 0;
     // A transcript has no exit status, and Junie's is 0 after most failures too.
     let mut ending = Ending::Exited(0);
     input.stream(|chunk| {
         if decoder.feed(chunk, &mut sink) == Directive::Stop {
             ending = Ending::Stopped;
+            bytes_past_fault += chunk.len();
         }
-        sink.pass_on() && ending != Ending::Stopped
+        sink.pass_on() && bytes_past_fault < MAX_BYTES_PAST_FAULT
     })?;
-    let outcome = decoder.finish(ending, "", &mut sink);
-    sink.events.extend(outcome.closing_events());
+    let mut report = decoder.report(ending, "", &mut sink);
+    let (first, latest) = sink.span.unwrap_or_default();
+    report.duration = Duration::from_millis(latest.saturating_sub(first));
+    sink.events.extend(report.closing_events(Mode::Stream));
     sink.pass_on();
-    Ok(outcome)
+    Ok(report)
 }
 
 fn show_all(
@@ -76,15 +86,16 @@ fn show_all(
 ///
 /// Shown events come back, and one is freed for each that is made. The allocator then reuses
 /// the same few blocks, where freeing on the other thread would double the time.
-struct Sink<'a> {
+struct Sink {
     events: Vec<Event>,
     spent: Vec<Event>,
-    secrets: &'a KnownSecrets,
+    /// The first and the latest time of a message.
+    span: Option<(u64, u64)>,
     batches: SyncSender<Vec<Event>>,
     shown: Receiver<Vec<Event>>,
 }
 
-impl Sink<'_> {
+impl Sink {
     /// False once nobody reads.
     fn pass_on(&mut self) -> bool {
         let mut next = mem::replace(&mut self.spent, self.shown.try_recv().unwrap_or_default());
@@ -95,13 +106,15 @@ impl Sink<'_> {
     }
 }
 
-impl EventSink for Sink<'_> {
+impl EventSink for Sink {
     fn emit(&mut self, event: Event) {
+        if let Event::Message(message) = &event
+            && message.created_at > 0
+        {
+            let first = self.span.map_or(message.created_at, |(first, _)| first);
+            self.span = Some((first, message.created_at));
+        }
         self.spent.truncate(self.spent.len().saturating_sub(1));
         self.events.push(event);
-    }
-
-    fn redact<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        self.secrets.scrub(text)
     }
 }

@@ -174,7 +174,7 @@ fn a_shape_error_hides_no_cause() {
         let explained = decode_ending(&[SESSION, symptom, ERROR], Ending::Exited(3));
         assert_eq!(
             (explained.code(), explained.directive),
-            ("junie_cli_error", Directive::Stop)
+            ("junie_cli_error", WAIT)
         );
         assert_eq!(explained.failure().exit.exit_code, 3);
 

@@ -1,59 +1,43 @@
 //! The crate's entry point: bytes and an exit in, events and one outcome out.
 
+use std::borrow::Cow;
 use std::fmt;
-use std::time::Duration;
 
-use crate::framing::Lines;
-use crate::turn::{LineEnd, Phase, Turn};
-use crate::{Ending, EventSink, NativeId, Outcome, quote, verdict};
-
-/// What the caller must do about Junie's process. The list is closed, so none can be overlooked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use = "a Junie that is not stopped after a fatal error goes on editing unseen"]
-pub enum Directive {
-    /// Let it work.
-    Continue,
-    /// The turn has failed, and Junie may be about to say why. Keep feeding the decoder, and
-    /// stop Junie unless it exits within this time of the first such directive.
-    StopAfter(Duration),
-    /// The turn has failed. Stop Junie now.
-    Stop,
-}
-
-pub(crate) struct Options {
-    pub(crate) resume: Option<NativeId>,
-    pub(crate) model: Option<String>,
-    pub(crate) key_variables: Vec<String>,
-    pub(crate) max_record_bytes: usize,
-    pub(crate) started_at: u64,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            resume: None,
-            model: None,
-            key_variables: vec!["JUNIE_API_KEY".to_owned()],
-            max_record_bytes: Decoder::DEFAULT_MAX_RECORD_BYTES,
-            started_at: 0,
-        }
-    }
-}
+use super::directive::Directive;
+use super::framing::Lines;
+use super::outlet::{Outlet, Redactor};
+use super::turn::{LineEnd, Turn};
+use super::{options, quote, verdict};
+use crate::events::EventSink;
+use crate::id::NativeId;
+use crate::outcome::{Ending, Outcome};
+use crate::report::Report;
 
 /// Decodes the stdout of one turn. See the [crate's front page](crate) for an example.
 #[derive(Default)]
 pub struct Decoder {
     lines: Lines,
     turn: Turn,
+    redactor: Redactor,
 }
 
 impl Decoder {
     /// 64 MiB: a `result` may hold whole file bodies.
-    pub const DEFAULT_MAX_RECORD_BYTES: usize = 67_108_864;
+    pub const DEFAULT_MAX_RECORD_BYTES: usize = options::DEFAULT_MAX_RECORD_BYTES;
 
     /// A decoder for the first turn of a session.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Passes each piece of Junie's text through `redact` before it is shortened, or put in an
+    /// event or an outcome. Without this, the decoder removes no secret.
+    pub fn redacting(
+        mut self,
+        redact: impl Fn(&str) -> Cow<'_, str> + Send + Sync + 'static,
+    ) -> Self {
+        self.redactor = Redactor::new(redact);
+        self
     }
 
     /// Requires Junie to open this session, and no other.
@@ -90,24 +74,42 @@ impl Decoder {
     /// Reads the next piece of stdout, which may end anywhere.
     pub fn feed(&mut self, chunk: &[u8], sink: &mut impl EventSink) -> Directive {
         let limit = self.turn.options.max_record_bytes;
-        let on_line = |line: &[u8]| self.turn.read_line(line, LineEnd::Seen, sink);
+        let mut out = Outlet::new(sink, &self.redactor);
+        let on_line = |line: &[u8]| self.turn.read_line(line, LineEnd::Seen, &mut out);
         if self.lines.split(chunk, limit, on_line).is_err() {
             self.turn.refuse_long_line();
         }
-        match &self.turn.phase {
-            Phase::Faulted(fault) => fault.directive(),
-            _ => Directive::Continue,
-        }
+        self.turn.directive()
+    }
+
+    /// The id of Junie's `session` record, once that has come. The turn may still fail, so keep
+    /// it apart from the ids that [`ConfirmedId`](crate::ConfirmedId) vouches for.
+    pub fn unconfirmed_id(&self) -> Option<&NativeId> {
+        self.turn.tentative_id.as_ref()
+    }
+
+    /// The latest timestamp that a named step itself bore, in epoch milliseconds.
+    ///
+    /// A time after the turn's start shows that Junie has used a tool in this turn, since a
+    /// replayed step keeps its old time. The step that only repeats the answer does not count.
+    pub fn latest_step_time(&self) -> Option<u64> {
+        self.turn.latest_step_time
     }
 
     /// Ends the turn, given how the process ended and the head of its stderr.
     ///
-    /// The last events are in [`Outcome::closing_events`].
-    pub fn finish(mut self, ending: Ending, stderr: &str, sink: &mut impl EventSink) -> Outcome {
+    /// The last events are in [`Report::closing_events`].
+    pub fn report(mut self, ending: Ending, stderr: &str, sink: &mut impl EventSink) -> Report {
+        let mut out = Outlet::new(sink, &self.redactor);
         let last_line = self.lines.take_partial();
-        self.turn.read_line(&last_line, LineEnd::Missing, sink);
-        let stderr = quote::stderr_head(stderr, sink);
-        verdict::judge(self.turn, ending, stderr, sink)
+        self.turn.read_line(&last_line, LineEnd::Missing, &mut out);
+        let stderr = quote::stderr_head(stderr, &out);
+        verdict::judge(self.turn, ending, stderr, &mut out)
+    }
+
+    /// Like [`report`](Self::report), for a caller that needs only the outcome.
+    pub fn finish(self, ending: Ending, stderr: &str, sink: &mut impl EventSink) -> Outcome {
+        self.report(ending, stderr, sink).into_outcome()
     }
 }
 

@@ -1,11 +1,6 @@
-//! Every way that a turn can fail: its code, its wording and how urgently Junie must stop.
+//! Every way that a turn can fail, with its code and its wording.
 
-use std::time::Duration;
-
-use crate::{Directive, Problem};
-
-/// How long Junie may take to exit by itself after a malformed `result`.
-const OWN_EXIT_WAIT: Duration = Duration::from_secs(1);
+use crate::events::Problem;
 
 const CHECK_VERSION: &str = "Check the Junie version with `junie-adapter doctor`.";
 
@@ -56,14 +51,6 @@ impl Fault {
     /// A bad ending is often the symptom of a failure that Junie is about to report.
     pub(crate) fn may_be_a_symptom(&self) -> bool {
         matches!(self, Self::InvalidResult { .. } | Self::Truncated { .. })
-    }
-
-    pub(crate) fn directive(&self) -> Directive {
-        if self.may_be_a_symptom() {
-            Directive::StopAfter(OWN_EXIT_WAIT)
-        } else {
-            Directive::Stop
-        }
     }
 
     pub(crate) fn problem(&self) -> Problem {

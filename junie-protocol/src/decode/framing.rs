@@ -9,6 +9,8 @@ pub(crate) struct TooLong;
 #[derive(Default)]
 pub(crate) struct Lines {
     partial: Vec<u8>,
+    /// Nothing is read past a line that was too long, wherever the chunks are cut.
+    has_overflowed: bool,
 }
 
 impl Lines {
@@ -22,8 +24,8 @@ impl Lines {
         loop {
             let end = memchr::memchr(b'\n', chunk);
             let piece = &chunk[..end.unwrap_or(chunk.len())];
-            if self.partial.len() + piece.len() > limit {
-                self.partial = Vec::new();
+            if self.has_overflowed || self.partial.len() + piece.len() > limit {
+                (self.partial, self.has_overflowed) = (Vec::new(), true);
                 return Err(TooLong);
             }
             let Some(end) = end else {

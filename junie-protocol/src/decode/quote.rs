@@ -1,6 +1,6 @@
 //! Makes Junie's text fit for a message.
 
-use crate::EventSink;
+use super::outlet::Outlet;
 
 /// For a type name or a stray line.
 pub(crate) const SHORT: usize = 200;
@@ -8,8 +8,8 @@ pub(crate) const SHORT: usize = 200;
 pub(crate) const LONG: usize = 2000;
 
 /// Redacts first and shortens second, since a cut key would no longer be recognised.
-pub(crate) fn quote(text: &str, max_chars: usize, sink: &impl EventSink) -> String {
-    let redacted = sink.redact(text);
+pub(crate) fn quote(text: &str, max_chars: usize, out: &Outlet<'_>) -> String {
+    let redacted = out.redact(text);
     let redacted = redacted.trim();
     match redacted.char_indices().nth(max_chars) {
         Some((cut, _)) => format!("{}…", &redacted[..cut]),
@@ -18,9 +18,9 @@ pub(crate) fn quote(text: &str, max_chars: usize, sink: &impl EventSink) -> Stri
 }
 
 /// The head of stderr, without the JVM's echo of the options that it was given.
-pub(crate) fn stderr_head(stderr: &str, sink: &impl EventSink) -> String {
+pub(crate) fn stderr_head(stderr: &str, out: &Outlet<'_>) -> String {
     let lines: Vec<&str> = stderr.lines().filter(|line| !is_jvm_echo(line)).collect();
-    quote(&lines.join("\n"), LONG, sink)
+    quote(&lines.join("\n"), LONG, out)
 }
 
 pub(crate) fn is_jvm_echo(line: &str) -> bool {

@@ -1,9 +1,12 @@
 //! Weighs what the stream said against how the process ended, and names the first cause.
 
-use crate::fault::Fault;
-use crate::outcome::INTERRUPTED;
-use crate::turn::{Phase, Turn};
-use crate::{Completion, ConfirmedId, Ending, Event, EventSink, Exit, Failure, Outcome, Problem};
+use super::fault::Fault;
+use super::outlet::Outlet;
+use super::turn::{Phase, Turn};
+use crate::events::{Event, Exit, Problem};
+use crate::id::ConfirmedId;
+use crate::outcome::{Completion, Ending, Failure, INTERRUPTED, Outcome};
+use crate::report::Report;
 
 const SIGINT: i32 = 2;
 
@@ -27,22 +30,30 @@ pub(crate) fn judge(
     mut turn: Turn,
     ending: Ending,
     stderr: String,
-    sink: &mut impl EventSink,
-) -> Outcome {
+    out: &mut Outlet<'_>,
+) -> Report {
+    let work = turn.work.take().unwrap_or_default();
     if ending == Ending::Cancelled {
-        return Outcome::Cancelled;
+        return Report::cancelled_after(work);
     }
     let phase = std::mem::take(&mut turn.phase);
-    match first_cause(phase, ending).and_then(|completion| confirm(&turn, completion)) {
-        Ok(completion) => {
-            warn_if_empty(&completion, sink);
-            Outcome::Completed(completion)
-        }
-        Err(fault) => Outcome::Failed(failure(&turn, &fault, ending, stderr)),
-    }
+    Report::new(
+        match check_ending(phase, ending).and_then(|()| confirm(&turn)) {
+            Ok(id) => {
+                warn_if_empty(&work, out);
+                let id = Some(id);
+                Outcome::Completed(Completion { id, ..work })
+            }
+            Err(fault) => {
+                let (problem, exit) = explain(&turn, &fault, ending, stderr);
+                Outcome::Failed(Failure::after(work, problem, exit))
+            }
+        },
+    )
 }
 
-fn first_cause(phase: Phase, ending: Ending) -> Result<Completion, Fault> {
+/// The error is the first cause.
+fn check_ending(phase: Phase, ending: Ending) -> Result<(), Fault> {
     // Whatever Junie wrote as it was being stopped is a consequence.
     if let Some(timeout) = timeout(ending) {
         return Err(timeout);
@@ -51,17 +62,14 @@ fn first_cause(phase: Phase, ending: Ending) -> Result<Completion, Fault> {
         (Phase::Faulted(fault), Some(exit)) if fault.may_be_a_symptom() => Err(exit),
         (Phase::Faulted(fault), _) | (_, Some(fault)) => Err(fault),
         (Phase::Silent, None) => Err(Fault::EmptyStream),
-        (Phase::Answered(completion), None) if ending == Ending::Exited(0) => Ok(completion),
-        (Phase::Answered(_) | Phase::Working, None) => Err(Fault::IncompleteStream),
+        (Phase::Answered, None) if ending == Ending::Exited(0) => Ok(()),
+        (Phase::Answered | Phase::Working, None) => Err(Fault::IncompleteStream),
     }
 }
 
-fn confirm(turn: &Turn, completion: Completion) -> Result<Completion, Fault> {
+fn confirm(turn: &Turn) -> Result<ConfirmedId, Fault> {
     match (&turn.tentative_id, &turn.options.resume) {
-        (Some(id), _) => Ok(Completion {
-            id: Some(ConfirmedId(id.clone())),
-            ..completion
-        }),
+        (Some(id), _) => Ok(ConfirmedId(id.clone())),
         (None, Some(_)) => Err(Fault::ForgottenSession),
         (None, None) => Err(Fault::NoSessionRecord),
     }
@@ -77,7 +85,8 @@ impl Outcome {
         );
         match timeout(ending).or_else(|| own_failure(ending)) {
             Some(fault) if !interrupted => {
-                Self::Failed(failure(&Turn::default(), &fault, ending, String::new()))
+                let (problem, exit) = explain(&Turn::default(), &fault, ending, String::new());
+                Self::Failed(Failure::after(Completion::default(), problem, exit))
             }
             None if ending == Ending::Exited(0) => Self::Completed(Completion::default()),
             _ => Self::Cancelled,
@@ -103,9 +112,9 @@ fn own_failure(ending: Ending) -> Option<Fault> {
     Some(Fault::ProcessExit(how))
 }
 
-fn warn_if_empty(completion: &Completion, sink: &mut impl EventSink) {
+fn warn_if_empty(completion: &Completion, out: &mut Outlet<'_>) {
     if completion.answer.trim().is_empty() {
-        sink.emit(Event::Error(Problem::warning(
+        out.emit(Event::Error(Problem::warning(
             "junie_empty_result",
             "Junie finished without an answer, as it does when it reaches its step limit. \
              Check the work, and continue the session if it is not done.",
@@ -113,7 +122,7 @@ fn warn_if_empty(completion: &Completion, sink: &mut impl EventSink) {
     }
 }
 
-fn failure(turn: &Turn, fault: &Fault, ending: Ending, stderr: String) -> Failure {
+fn explain(turn: &Turn, fault: &Fault, ending: Ending, stderr: String) -> (Problem, Exit) {
     let mut problem = fault.problem();
     for clue in clues(turn, fault, &stderr) {
         problem.message.push('\n');
@@ -150,10 +159,7 @@ fn failure(turn: &Turn, fault: &Fault, ending: Ending, stderr: String) -> Failur
         _ => 1,
     };
     let stderr = Some(stderr).filter(|text| !text.is_empty());
-    Failure {
-        problem,
-        exit: Exit { exit_code, stderr },
-    }
+    (problem, Exit { exit_code, stderr })
 }
 
 /// What else Junie said that may explain the fault.
