@@ -2,30 +2,22 @@
 
 use std::process::Stdio;
 use std::sync::Arc;
-use std::time::Duration;
 use std::{fmt, io};
 
-use tokio::io::AsyncReadExt;
-use tokio::process::ChildStdout;
-use tokio::sync::mpsc;
-use tokio::task::JoinHandle;
-use tokio::time::Instant;
+use tokio::sync::{mpsc, watch};
 
-use crate::command::{Observer, Streams};
-use crate::exit::Head;
-use crate::ladder::Ladder;
+use crate::command::{Command, Observer, Streams};
+use crate::exit::{Cause, Exit, Head};
+use crate::pipes::{Chunk, Queue};
 use crate::platform::Tree;
-use crate::supervisor::{CHUNK, DRAIN, SWEEP_PAUSE, Supervisor, after, until};
-use crate::{Cause, Command, Exit, confinement};
-
-/// The most that a pipe can hold. Anything more after the exit is not the child's own.
-const MAX_PIPE_BYTES: usize = 1 << 20;
+use crate::supervisor::{Phase, Supervisor};
+use crate::{confinement, sweep};
 
 /// What a child does next. The list is closed: stderr is only ever captured.
 pub enum Output {
     /// It wrote these bytes, at most 64 KiB.
     Stdout(Vec<u8>),
-    /// It has gone, with all its descendants, and its stdout has been read.
+    /// It has gone, as [`Child::gone`] says, and its stdout has been read.
     Exited(Exit),
 }
 
@@ -40,27 +32,14 @@ pub struct Captured {
     pub exit: Exit,
 }
 
-enum State {
-    Running {
-        supervisor: JoinHandle<Exit>,
-        idle_deadline: Option<Instant>,
-    },
-    Draining {
-        exit: Exit,
-        deadline: Instant,
-        bytes_left: usize,
-    },
-}
-
 /// A running child. Dropping it kills the child and its descendants at once.
 pub struct Child {
     pid: u32,
     tree: Arc<Tree>,
-    stdout: Option<ChildStdout>,
+    stdout: mpsc::UnboundedReceiver<Chunk>,
     on_stdout: Option<Observer>,
-    stop_requests: mpsc::Sender<Cause>,
-    idle_timeout: Option<Duration>,
-    state: State,
+    stop_sender: mpsc::Sender<Cause>,
+    phase: watch::Receiver<Phase>,
 }
 
 impl Child {
@@ -76,49 +55,48 @@ impl Child {
         if let Some(folder) = &command.folder {
             builder.current_dir(folder);
         }
-        let (input, idle_timeout, shares_terminal) = match command.streams {
-            Streams::Terminal => (Vec::new(), None, true),
+        let mut limits = command.limits;
+        let (input, shares_terminal) = match command.streams {
+            Streams::Terminal => {
+                limits.idle_timeout = None;
+                (Vec::new(), true)
+            }
             Streams::Piped { stdin } => {
                 builder
                     .stdin(Stdio::piped())
                     .stdout(Stdio::piped())
                     .stderr(Stdio::piped());
-                (stdin, command.idle_timeout, false)
+                (stdin, false)
             }
         };
         if command.stdout_to_stderr {
             builder.stdout(io::stderr());
         }
 
-        let (mut process, tree) = Tree::spawn(&mut builder, shares_terminal)?;
-        let (pid, stdout, tree) = (
-            process.id().unwrap_or(0),
-            process.stdout.take(),
-            Arc::new(tree),
-        );
-        let (sender, stop_requests) = mpsc::channel(1);
+        let (process, tree) = Tree::spawn(&mut builder, shares_terminal, command.held_pipe)?;
+        let (pid, tree) = (process.id().unwrap_or(0), Arc::new(tree));
+        command.control.govern(&tree);
+        let (stop_sender, stop_requests) = mpsc::channel(1);
+        let (phase_sender, phase) = watch::channel(Phase::Running);
+        let (queue, stdout) = Queue::new();
         let supervisor = Supervisor {
             process,
             tree: Arc::clone(&tree),
+            limits,
+            control: command.control,
+            defers_sweep: command.defers_sweep,
+            stop_sender: stop_sender.clone(),
             stop_requests,
-            ladder: Ladder::Running {
-                grace: command.grace,
-            },
-            deadline: after(command.timeout),
+            phase: phase_sender,
         };
-        let supervisor = tokio::spawn(supervisor.run(input, command.capture_limit));
-        let state = State::Running {
-            supervisor,
-            idle_deadline: None,
-        };
+        tokio::spawn(supervisor.run(input, queue, command.capture_limit));
         Ok(Self {
             pid,
             tree,
             stdout,
             on_stdout: command.on_stdout,
-            stop_requests: sender,
-            idle_timeout,
-            state,
+            stop_sender,
+            phase,
         })
     }
 
@@ -132,65 +110,75 @@ impl Child {
     /// It returns at once, and calling it again changes nothing.
     pub fn stop(&self) {
         // A full or closed queue means that the child is stopping or gone.
-        let _ = self.stop_requests.try_send(Cause::Stopped);
+        let _ = self.stop_sender.try_send(Cause::Stopped);
     }
 
-    /// Waits for stdout or the exit. Nothing is read in between, so a slow owner slows the child.
+    /// Waits for stdout or the exit. At most 128 KiB are read ahead while the child runs, so a
+    /// slow owner slows the child.
     ///
     /// It is cancel-safe, and repeats [`Output::Exited`] once it has given it.
     pub async fn next_output(&mut self) -> Output {
-        let output = self.wait_for_output().await;
-        if let (Output::Stdout(chunk), Some(observer)) = (&output, &self.on_stdout) {
-            observer(chunk);
+        let Some(chunk) = self.stdout.recv().await else {
+            return Output::Exited(self.gone().await);
+        };
+        if let Some(observer) = &self.on_stdout {
+            observer(&chunk.bytes);
         }
-        output
+        Output::Stdout(chunk.bytes)
     }
 
-    async fn wait_for_output(&mut self) -> Output {
-        loop {
-            match &mut self.state {
-                State::Running {
-                    supervisor,
-                    idle_deadline,
-                } => {
-                    *idle_deadline = idle_deadline.or_else(|| after(self.idle_timeout));
-                    tokio::select! {
-                        biased;
-                        exit = supervisor => {
-                            let exit = exit.unwrap_or_else(|_| Exit::unknown(Cause::Stopped));
-                            let deadline = Instant::now() + DRAIN;
-                            self.state = State::Draining { exit, deadline, bytes_left: MAX_PIPE_BYTES };
-                        }
-                        Some(chunk) = read(&mut self.stdout) => {
-                            *idle_deadline = None;
-                            return Output::Stdout(chunk);
-                        }
-                        () = until(*idle_deadline) => {
-                            let _ = self.stop_requests.try_send(Cause::IdleTimedOut);
-                            (*idle_deadline, self.idle_timeout) = (None, None);
-                        }
-                    }
-                }
-                State::Draining {
-                    exit,
-                    deadline,
-                    bytes_left,
-                } => {
-                    // What is already in the pipe is read however late the owner comes for it.
-                    let chunk = tokio::time::timeout_at(*deadline, read(&mut self.stdout)).await;
-                    match chunk {
-                        Ok(Some(chunk)) if *bytes_left > 0 => {
-                            *bytes_left = bytes_left.saturating_sub(chunk.len());
-                            return Output::Stdout(chunk);
-                        }
-                        _ => {
-                            self.stdout = None;
-                            return Output::Exited(exit.clone());
-                        }
-                    }
-                }
+    /// Ends as soon as the child is being stopped, by a call or a timeout, or has gone.
+    ///
+    /// The future borrows nothing, and needs nobody to read stdout.
+    pub fn stopping(&self) -> impl Future<Output = Cause> + Send + use<> {
+        let mut phase = self.phase.clone();
+        async move {
+            let _ = phase
+                .wait_for(|phase| !matches!(phase, Phase::Running))
+                .await;
+            match &*phase.borrow() {
+                Phase::Stopping(cause) | Phase::Gone(Exit { cause, .. }) => *cause,
+                // The runtime is shutting down, which kills the child.
+                Phase::Running => Cause::Stopped,
             }
         }
+    }
+
+    /// Ends when the child has gone, and its descendants too unless their sweep is deferred.
+    ///
+    /// The future borrows nothing, and needs nobody to read stdout. What is unread by then,
+    /// about 1 MiB at most, still comes from [`Child::next_output`], without a wait.
+    pub fn gone(&self) -> impl Future<Output = Exit> + Send + use<> {
+        let mut phase = self.phase.clone();
+        async move {
+            let last = phase.wait_for(|phase| matches!(phase, Phase::Gone(_)));
+            match last.await.as_deref() {
+                Ok(Phase::Gone(exit)) => exit.clone(),
+                _ => Exit::unknown(Cause::Stopped),
+            }
+        }
+    }
+
+    /// Waits until the child has gone, then ends its descendants: SIGTERM, 1.5 s, SIGKILL.
+    ///
+    /// It returns their names, as in [`Exit::ended`], whether or not the sweep was deferred.
+    pub async fn end_descendants(&self) -> Vec<String> {
+        let mut names = self.gone().await.ended;
+        names.extend(sweep::end(&self.tree).await);
+        names
+    }
+
+    /// Lets the descendants run on for good, and returns their names. Any that still have the
+    /// child's stdout or stderr find that pipe closed.
+    ///
+    /// It does nothing before the child has gone, or without [`Command::defer_sweep`].
+    pub fn leave_descendants(&self) -> Vec<String> {
+        if !matches!(*self.phase.borrow(), Phase::Gone(_)) {
+            return Vec::new();
+        }
+        let names = self.tree.survivors();
+        self.tree.leave();
+        names
     }
 
     pub(crate) async fn capture(mut self, limit: usize) -> Captured {
@@ -210,20 +198,10 @@ impl Child {
     }
 }
 
-async fn read(stdout: &mut Option<ChildStdout>) -> Option<Vec<u8>> {
-    let mut chunk = Vec::with_capacity(CHUNK);
-    let length = stdout.as_mut()?.read_buf(&mut chunk).await.ok()?;
-    (length > 0).then_some(chunk)
-}
-
 impl Drop for Child {
     /// Blocks until they are dead, so that the owner can clean up after them.
     fn drop(&mut self) {
-        let give_up = std::time::Instant::now() + DRAIN;
-        while self.tree.kill_survivors() && std::time::Instant::now() < give_up {
-            std::thread::sleep(SWEEP_PAUSE);
-        }
-        self.tree.release();
+        sweep::kill(&self.tree);
     }
 }
 

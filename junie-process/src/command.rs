@@ -2,35 +2,26 @@
 
 use std::ffi::OsString;
 use std::fmt;
+use std::io::PipeWriter;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use zeroize::Zeroizing;
 
-use crate::{Captured, Child, Confinement, Error};
-
-/// Starts children. Implement it to run each one through a wrapper, such as a sandbox.
-pub trait Launcher: Send + Sync {
-    /// Starts `command`. It must be called inside a tokio runtime.
-    fn launch(&self, command: Command) -> Result<Child, Error>;
-}
-
-/// Starts a command as it is.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SystemLauncher;
-
-impl Launcher for SystemLauncher {
-    fn launch(&self, command: Command) -> Result<Child, Error> {
-        let program = command.program.clone();
-        Child::spawn(command).map_err(|cause| Error::spawn(program, cause))
-    }
-}
+use crate::confinement::Confinement;
+use crate::control::Control;
 
 pub(crate) type Observer = Box<dyn Fn(&[u8]) + Send + Sync>;
 
 pub(crate) enum Streams {
     Piped { stdin: Vec<u8> },
     Terminal,
+}
+
+pub(crate) struct Limits {
+    pub(crate) grace: Duration,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) idle_timeout: Option<Duration>,
 }
 
 /// A program with its arguments, environment and limits. The environment starts empty.
@@ -42,9 +33,10 @@ pub struct Command {
     pub(crate) confinements: Vec<Confinement>,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) streams: Streams,
-    pub(crate) grace: Duration,
-    pub(crate) timeout: Option<Duration>,
-    pub(crate) idle_timeout: Option<Duration>,
+    pub(crate) limits: Limits,
+    pub(crate) control: Control,
+    pub(crate) defers_sweep: bool,
+    pub(crate) held_pipe: Option<PipeWriter>,
     pub(crate) capture_limit: usize,
     pub(crate) stdout_to_stderr: bool,
     pub(crate) on_stdout: Option<Observer>,
@@ -60,9 +52,14 @@ impl Command {
             confinements: Vec::new(),
             folder: None,
             streams: Streams::Piped { stdin: Vec::new() },
-            grace: Duration::from_secs(5),
-            timeout: None,
-            idle_timeout: None,
+            limits: Limits {
+                grace: Duration::from_secs(5),
+                timeout: None,
+                idle_timeout: None,
+            },
+            control: Control::default(),
+            defers_sweep: false,
+            held_pipe: None,
             capture_limit: 64 * 1024,
             stdout_to_stderr: false,
             on_stdout: None,
@@ -112,19 +109,43 @@ impl Command {
 
     /// How long a stopped child may take to save its work after SIGINT.
     pub fn grace(mut self, grace: Duration) -> Self {
-        self.grace = grace;
+        self.limits.grace = grace;
         self
     }
 
     /// Stops the child after this long.
     pub fn timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
-        self.timeout = timeout.into();
+        self.limits.timeout = timeout.into();
         self
     }
 
-    /// Stops the child when its owner has waited this long for stdout.
+    /// Stops the child when it has written nothing to stdout for this long. A child that is held
+    /// back by 64 KiB of unread output is not silent. It does not apply at a terminal.
     pub fn idle_timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
-        self.idle_timeout = timeout.into();
+        self.limits.idle_timeout = timeout.into();
+        self
+    }
+
+    /// Lets `control` pause the child and its timeouts.
+    pub fn control(mut self, control: Control) -> Self {
+        self.control = control;
+        self
+    }
+
+    /// Leaves the descendants running when the child has gone, until the owner calls
+    /// [`end_descendants`](crate::Child::end_descendants) or
+    /// [`leave_descendants`](crate::Child::leave_descendants). A drop still kills them.
+    pub fn defer_sweep(mut self) -> Self {
+        self.defers_sweep = true;
+        self
+    }
+
+    /// Keeps `pipe` open until the child and its descendants are dead or left, even if the owner
+    /// is killed, so that another process can wait for that. The child does not get it.
+    ///
+    /// On Windows, which ends them together with the owner, it is closed at once.
+    pub fn hold_until_gone(mut self, pipe: PipeWriter) -> Self {
+        self.held_pipe = Some(pipe);
         self
     }
 
@@ -157,12 +178,6 @@ impl Command {
     pub fn confined(mut self, confinement: Confinement) -> Self {
         self.confinements.push(confinement);
         self
-    }
-
-    /// Runs the command to its end. Dropping the future kills it.
-    pub async fn output(self) -> Result<Captured, Error> {
-        let limit = self.capture_limit;
-        Ok(SystemLauncher.launch(self)?.capture(limit).await)
     }
 }
 

@@ -12,6 +12,7 @@ pub enum Error {
         /// What was to run.
         program: PathBuf,
         /// What the system said.
+        #[source]
         cause: io::Error,
     },
 }

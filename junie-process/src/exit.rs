@@ -29,6 +29,9 @@ pub struct Exit {
     /// The head of its stderr. Past the capture limit it ends at the last whitespace, so that
     /// no word, which could be a secret, is left half there for a scrubber to miss.
     pub stderr: Vec<u8>,
+    /// The programs that outlived it and were ended, sorted, with one name for each process and
+    /// no arguments. It is empty under [`Command::defer_sweep`](crate::Command::defer_sweep).
+    pub ended: Vec<String>,
 }
 
 impl Exit {
@@ -44,6 +47,7 @@ impl Exit {
             signal: None,
             cause,
             stderr: Vec::new(),
+            ended: Vec::new(),
         }
     }
 }

@@ -1,17 +1,26 @@
 #![doc = include_str!("../README.md")]
 
 mod child;
+mod clock;
 mod command;
 mod confinement;
+mod control;
 mod error;
+mod escalation;
 mod exit;
-mod ladder;
+mod launcher;
+mod pipes;
 mod platform;
 mod supervisor;
+mod sweep;
 
 pub use child::{Captured, Child, Output};
-pub use command::{Command, Launcher, SystemLauncher};
+pub use command::Command;
 pub use confinement::Confinement;
+pub use control::{Control, Pause};
 pub use error::Error;
 pub use exit::{Cause, Exit};
-pub use platform::is_alive;
+pub use launcher::{Launcher, SystemLauncher};
+#[cfg(unix)]
+pub use platform::is_ignored;
+pub use platform::{detach, is_alive};

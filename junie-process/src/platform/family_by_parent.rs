@@ -24,9 +24,12 @@ impl Family {
         self.child = child;
     }
 
+    /// The group is signalled last, since a parent's death hides its children.
     pub(super) fn kill_script(&self) -> String {
-        "below() { for pid in $(pgrep -P \"$1\"); do below \"$pid\"; kill -s KILL \"$pid\"; done; }; \
-         below \"${target#-}\""
+        r#"below() { for pid in $(pgrep -P "$1"); do below "$pid"; kill -s KILL "$pid"; done; }
+        below "${target#-}"
+        round=0
+        while kill -s KILL -- "$target" && [ $((round += 1)) -lt 200 ]; do sleep 0.01; done"#
             .to_owned()
     }
 
@@ -51,21 +54,31 @@ impl Family {
     }
 }
 
+/// Parent links cannot be cut, so an outer family still counts the process.
+pub(super) fn leave_all(_command: &mut std::process::Command) {}
+
+/// `None` once the process has gone.
+pub(super) fn program_name(pid: pid_t) -> Option<String> {
+    let name = ps(&["-o", "ucomm=", "-p", &pid.to_string()]);
+    name.split_whitespace().next().map(str::to_owned)
+}
+
+fn ps(args: &[&str]) -> String {
+    let mut ps = std::process::Command::new("/bin/ps");
+    let output = ps.args(args).env_clear().output();
+    let stdout = output.map(|output| output.stdout).unwrap_or_default();
+    String::from_utf8_lossy(&stdout).into_owned()
+}
+
 /// Every process but the zombies, with its parent.
 fn processes() -> Vec<(Identity, pid_t)> {
-    let mut ps = std::process::Command::new("/bin/ps");
-    let output = ps
-        .args(["-axo", "pid=,ppid=,state=,lstart="])
-        .env_clear()
-        .output();
-    let stdout = output.map(|output| output.stdout).unwrap_or_default();
     let parse = |line: &str| {
         let mut fields = line.split_whitespace();
         let (pid, parent) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
         let is_zombie = fields.next()?.starts_with('Z');
         (!is_zombie).then(|| ((pid, fields.collect()), parent))
     };
-    String::from_utf8_lossy(&stdout)
+    ps(&["-axo", "pid=,ppid=,state=,lstart="])
         .lines()
         .filter_map(parse)
         .collect()

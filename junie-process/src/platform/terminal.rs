@@ -4,7 +4,7 @@ use std::fs::File;
 use std::mem::MaybeUninit;
 use std::os::fd::AsRawFd;
 
-use super::unix::send;
+use super::signals::send;
 
 pub(super) struct Terminal {
     device: File,

@@ -1,34 +1,26 @@
-//! A process group, the family members that left it, and a watchdog for when the owner dies.
+//! A process group, and the family members that left it.
 
-use std::io::{self, Write};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{ExitStatus, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::collections::HashSet;
+use std::io::{self, PipeWriter};
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use libc::pid_t;
 use tokio::process::{Child, Command};
 
-use super::Family;
+use super::family::{self, Family};
+use super::signals::send;
 use super::terminal::Terminal;
-use crate::ladder::Signal;
+use super::watchdog::Watchdog;
+use crate::escalation::Signal;
 
-/// Whether a process with this id exists.
-pub fn is_alive(pid: u32) -> bool {
-    let Ok(pid @ 1..) = pid_t::try_from(pid) else {
-        return false;
-    };
-    send(pid, 0) || io::Error::last_os_error().raw_os_error() == Some(libc::EPERM)
-}
+/// A process may fork while the list of them is being read.
+const SUSPEND_ROUNDS: usize = 8;
 
 pub(crate) fn signal_of(status: ExitStatus) -> Option<i32> {
     status.signal()
-}
-
-/// A negative target is a process group.
-pub(super) fn send(target: pid_t, signal: i32) -> bool {
-    // SAFETY: `kill` takes two integers and touches no memory.
-    unsafe { libc::kill(target, signal) == 0 }
 }
 
 pub(crate) struct Tree(Mutex<Option<Members>>);
@@ -37,12 +29,25 @@ struct Members {
     /// The child's group; at a terminal, where it shares ours, the child alone.
     target: pid_t,
     family: Family,
+    state: State,
     _watchdog: Watchdog,
     _terminal: Option<Terminal>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Running,
+    Suspended,
+    /// The hardest signal so far.
+    Signalled(Signal),
+}
+
 impl Tree {
-    pub(crate) fn spawn(command: &mut Command, shares_terminal: bool) -> io::Result<(Child, Self)> {
+    pub(crate) fn spawn(
+        command: &mut Command,
+        shares_terminal: bool,
+        held_pipe: Option<PipeWriter>,
+    ) -> io::Result<(Child, Self)> {
         // In our own group the child is in the foreground when we are, and Ctrl-Z stops both.
         let terminal = shares_terminal.then(Terminal::remember).flatten();
         if !shares_terminal {
@@ -58,7 +63,7 @@ impl Tree {
         }
 
         let mut family = Family::prepare(command);
-        let mut watchdog = Watchdog::start(&family.kill_script())?;
+        let mut watchdog = Watchdog::start(&family.kill_script(), held_pipe)?;
         let child = spawn_when_written(command)?;
         let pid = child.id().ok_or(io::ErrorKind::NotFound)?.cast_signed();
         let target = if shares_terminal { pid } else { -pid };
@@ -68,6 +73,7 @@ impl Tree {
         let members = Members {
             target,
             family,
+            state: State::Running,
             _watchdog: watchdog,
             _terminal: terminal,
         };
@@ -75,38 +81,105 @@ impl Tree {
     }
 
     pub(crate) fn signal(&self, signal: Signal) {
-        let Some(members) = &mut *self.members() else {
-            return;
-        };
-        // Looked up first: on some systems a parent's death hides its children.
-        let family = members.family.living();
-        let (number, others) = match signal {
-            Signal::Interrupt => (libc::SIGINT, Vec::new()),
-            Signal::Terminate => (libc::SIGTERM, missed_by(members.target, family)),
-            Signal::Kill => (libc::SIGKILL, family),
-        };
-        for target in others.into_iter().chain([members.target]) {
-            send(target, number);
-        }
+        self.with_members(|members| members.signal(signal));
+    }
+
+    pub(crate) fn suspend(&self) {
+        self.with_members(Members::suspend);
+    }
+
+    pub(crate) fn resume(&self) {
+        self.with_members(Members::resume);
+    }
+
+    pub(crate) fn survivors(&self) -> Vec<String> {
+        let living = self.with_members(|members| members.family.living());
+        living
+            .into_iter()
+            .filter_map(family::program_name)
+            .collect()
     }
 
     pub(crate) fn kill_survivors(&self) -> bool {
-        let Some(members) = &mut *self.members() else {
-            return false;
-        };
-        let survivors = members.family.living();
-        for &target in survivors.iter().chain([&members.target]) {
-            send(target, libc::SIGKILL);
-        }
-        !survivors.is_empty()
+        self.with_members(|members| {
+            let survivors = members.family.living();
+            members.send(&survivors, libc::SIGKILL);
+            !survivors.is_empty()
+        })
+    }
+
+    pub(crate) fn leave(&self) {
+        self.resume();
+        self.release();
     }
 
     pub(crate) fn release(&self) {
-        self.members().take();
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
     }
 
-    fn members(&self) -> MutexGuard<'_, Option<Members>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    /// After the release it does nothing.
+    fn with_members<T: Default>(&self, act: impl FnOnce(&mut Members) -> T) -> T {
+        let mut members = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        members.as_mut().map(act).unwrap_or_default()
+    }
+}
+
+impl Members {
+    /// Sends each signal once at most, and none after a harder one.
+    fn signal(&mut self, signal: Signal) {
+        if matches!(self.state, State::Signalled(sent) if sent >= signal) {
+            return;
+        }
+        // Looked up first: on some systems a parent's death hides its children.
+        let family = self.family.living();
+        match signal {
+            Signal::Interrupt => self.send(&[], libc::SIGINT),
+            Signal::Terminate => self.send(&missed_by(self.target, family.clone()), libc::SIGTERM),
+            Signal::Kill => self.send(&family, libc::SIGKILL),
+        }
+        // A stopped process acts on no signal, whoever stopped it.
+        self.send(&family, libc::SIGCONT);
+        self.state = State::Signalled(signal);
+    }
+
+    fn suspend(&mut self) {
+        if self.state != State::Running {
+            return;
+        }
+        self.state = State::Suspended;
+        // A child at the terminal gets the chance to put it in order.
+        let shares_terminal = self.target > 0;
+        let signal = match shares_terminal {
+            true => libc::SIGTSTP,
+            false => libc::SIGSTOP,
+        };
+        send(self.target, signal);
+        let mut stopped = HashSet::from([self.target]);
+        for _ in 0..SUSPEND_ROUNDS {
+            let mut running = self.family.living();
+            running.retain(|&pid| stopped.insert(pid));
+            if running.is_empty() {
+                return;
+            }
+            for pid in running {
+                send(pid, libc::SIGSTOP);
+            }
+        }
+    }
+
+    fn resume(&mut self) {
+        if self.state == State::Suspended {
+            self.state = State::Running;
+            let family = self.family.living();
+            self.send(&family, libc::SIGCONT);
+        }
+    }
+
+    /// To `others`, then to the target.
+    fn send(&self, others: &[pid_t], signal: i32) {
+        for &target in others.iter().chain([&self.target]) {
+            send(target, signal);
+        }
     }
 }
 
@@ -132,43 +205,10 @@ fn spawn_when_written(command: &mut Command) -> io::Result<Child> {
     command.spawn()
 }
 
-/// A shell that kills the tree when its stdin closes, as it does when the owner dies in any way.
-struct Watchdog(std::process::Child);
-
-impl Watchdog {
-    fn start(kill_family: &str) -> io::Result<Self> {
-        let script = format!(
-            "trap '' HUP INT TERM; read -r target; read -r _; {kill_family}; kill -s KILL -- \"$target\""
-        );
-        std::process::Command::new("/bin/sh")
-            .args(["-c", &script])
-            .env_clear()
-            .env("PATH", "/usr/bin:/bin")
-            .current_dir("/")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            // A signal to the owner's whole group must not take the watchdog along.
-            .process_group(0)
-            .spawn()
-            .map(Self)
-    }
-
-    fn guard(&mut self, target: pid_t) -> io::Result<()> {
-        let stdin = self.0.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-        stdin.write_all(format!("{target}\n").as_bytes())
-    }
-}
-
-impl Drop for Watchdog {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::os::unix::process::CommandExt;
+
     use super::*;
 
     #[test]

@@ -1,6 +1,9 @@
 //! A job object, which Windows itself empties when its owner dies.
 
+use std::io::PipeWriter;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::CommandExt;
+use std::path::Path;
 use std::process::ExitStatus;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, ptr};
@@ -13,7 +16,7 @@ use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, GenerateConsoleCtrlE
 use windows_sys::Win32::System::Diagnostics::ToolHelp as tool_help;
 use windows_sys::Win32::System::{JobObjects as jobs, Threading as threads};
 
-use crate::ladder::Signal;
+use crate::escalation::Signal;
 
 /// Whether a process with this id exists.
 pub fn is_alive(pid: u32) -> bool {
@@ -30,6 +33,11 @@ pub fn is_alive(pid: u32) -> bool {
     }
 }
 
+/// Makes `command` start a helper that outlives this process and its console.
+pub fn detach(command: &mut std::process::Command) {
+    command.creation_flags(threads::DETACHED_PROCESS | threads::CREATE_NEW_PROCESS_GROUP);
+}
+
 /// Windows has no death by signal.
 pub(crate) fn signal_of(_status: ExitStatus) -> Option<i32> {
     None
@@ -42,7 +50,11 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    pub(crate) fn spawn(command: &mut Command, shares_terminal: bool) -> io::Result<(Child, Self)> {
+    pub(crate) fn spawn(
+        command: &mut Command,
+        shares_terminal: bool,
+        _held_pipe: Option<PipeWriter>,
+    ) -> io::Result<(Child, Self)> {
         let job = create_job()?;
         let own_group = if shares_terminal {
             0
@@ -101,6 +113,41 @@ impl Tree {
         counts.ActiveProcesses > 0
     }
 
+    /// Windows has no documented way to stop a process for a while.
+    pub(crate) fn suspend(&self) {}
+
+    pub(crate) fn resume(&self) {}
+
+    pub(crate) fn survivors(&self) -> Vec<String> {
+        let Some(job) = &*self.job() else {
+            return Vec::new();
+        };
+        let mut list = ProcessList {
+            _assigned: 0,
+            count: 0,
+            ids: [0; _],
+        };
+        // SAFETY: the handle is open, and `list` has the layout that this class fills.
+        unsafe {
+            jobs::QueryInformationJobObject(
+                job.as_raw_handle(),
+                jobs::JobObjectBasicProcessIdList,
+                (&raw mut list).cast(),
+                size_of_val(&list) as u32,
+                ptr::null_mut(),
+            );
+        }
+        let ids = list.ids.iter().take(list.count as usize);
+        ids.filter_map(|&id| program_name(id as u32)).collect()
+    }
+
+    pub(crate) fn leave(&self) {
+        if let Some(job) = self.job().take() {
+            // If this fails, they end with the job as they would have without the call.
+            let _ = set_limits(&job, 0);
+        }
+    }
+
     pub(crate) fn release(&self) {
         self.job().take();
     }
@@ -110,11 +157,44 @@ impl Tree {
     }
 }
 
+/// `JOBOBJECT_BASIC_PROCESS_ID_LIST` with room for its ids.
+#[repr(C)]
+struct ProcessList {
+    _assigned: u32,
+    count: u32,
+    ids: [usize; 1024],
+}
+
+fn program_name(pid: u32) -> Option<String> {
+    let access = threads::PROCESS_QUERY_LIMITED_INFORMATION;
+    // SAFETY: the call takes no pointer.
+    let process = owned(unsafe { threads::OpenProcess(access, 0, pid) }).ok()?;
+    let mut path = [0; 1024];
+    let mut length = path.len() as u32;
+    // SAFETY: the handle is open, and `length` is the size of `path`.
+    check(unsafe {
+        threads::QueryFullProcessImageNameW(
+            process.as_raw_handle(),
+            threads::PROCESS_NAME_WIN32,
+            path.as_mut_ptr(),
+            &mut length,
+        )
+    })
+    .ok()?;
+    let path = String::from_utf16_lossy(&path[..length as usize]);
+    Some(Path::new(&path).file_stem()?.to_str()?.to_owned())
+}
+
 fn create_job() -> io::Result<OwnedHandle> {
     // SAFETY: null asks for default security and no name.
     let job = owned(unsafe { jobs::CreateJobObjectW(ptr::null(), ptr::null()) })?;
+    set_limits(&job, jobs::JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)?;
+    Ok(job)
+}
+
+fn set_limits(job: &OwnedHandle, flags: jobs::JOB_OBJECT_LIMIT) -> io::Result<()> {
     let mut limits = jobs::JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-    limits.BasicLimitInformation.LimitFlags = jobs::JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+    limits.BasicLimitInformation.LimitFlags = flags;
     // SAFETY: the handle is open, and `limits` has the type and size that this class reads.
     check(unsafe {
         jobs::SetInformationJobObject(
@@ -123,8 +203,7 @@ fn create_job() -> io::Result<OwnedHandle> {
             (&raw const limits).cast(),
             size_of_val(&limits) as u32,
         )
-    })?;
-    Ok(job)
+    })
 }
 
 /// std closes the handle of the child's first thread, so it has to be looked up.

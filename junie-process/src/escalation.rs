@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::Cause;
+use crate::exit::Cause;
 
 const TERMINATE_WAIT: Duration = Duration::from_secs(2);
 
@@ -13,22 +13,22 @@ pub(crate) enum Signal {
     Kill,
 }
 
-/// Send `signal` now, and call [`Ladder::climb`] after `wait` if the child still runs.
+/// Send `signal` now, and call [`Escalation::escalate`] after `wait` if the child still runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Rung {
+pub(crate) struct Step {
     pub(crate) signal: Signal,
     pub(crate) wait: Option<Duration>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Ladder {
+pub(crate) enum Escalation {
     Running { grace: Duration },
     Stopping { cause: Cause, sent: Signal },
 }
 
-impl Ladder {
+impl Escalation {
     /// Only the first request counts, so asking again never cuts the grace short.
-    pub(crate) fn stop(&mut self, cause: Cause) -> Option<Rung> {
+    pub(crate) fn stop(&mut self, cause: Cause) -> Option<Step> {
         let Self::Running { grace } = *self else {
             return None;
         };
@@ -36,30 +36,30 @@ impl Ladder {
             cause,
             sent: Signal::Interrupt,
         };
-        Some(Rung {
+        Some(Step {
             signal: Signal::Interrupt,
             wait: Some(grace),
         })
     }
 
-    /// The current wait is over; while the child runs undisturbed, that wait is its timeout.
-    pub(crate) fn climb(&mut self) -> Option<Rung> {
+    /// The wait after the last signal is over.
+    pub(crate) fn escalate(&mut self) -> Option<Step> {
         let Self::Stopping { sent, .. } = self else {
-            return self.stop(Cause::TimedOut);
+            return None;
         };
-        let rung = match sent {
-            Signal::Interrupt => Rung {
+        let step = match sent {
+            Signal::Interrupt => Step {
                 signal: Signal::Terminate,
                 wait: Some(TERMINATE_WAIT),
             },
-            Signal::Terminate => Rung {
+            Signal::Terminate => Step {
                 signal: Signal::Kill,
                 wait: None,
             },
             Signal::Kill => return None,
         };
-        *sent = rung.signal;
-        Some(rung)
+        *sent = step.signal;
+        Some(step)
     }
 
     pub(crate) fn cause(&self) -> Cause {
@@ -77,6 +77,8 @@ mod tests {
 
     use super::*;
 
+    const CAUSES: &[Cause] = &[Cause::Stopped, Cause::TimedOut, Cause::IdleTimedOut];
+
     proptest! {
         #![proptest_config(ProptestConfig {
             rng_seed: RngSeed::Fixed(2651),
@@ -86,23 +88,24 @@ mod tests {
 
         #[test]
         fn any_order_of_requests_sends_each_signal_once_and_keeps_the_first_cause(
-            requests in prop::collection::vec(prop::option::of(prop::sample::select(vec![Cause::Stopped, Cause::IdleTimedOut])), 1..8),
+            first in prop::sample::select(CAUSES),
+            later in prop::collection::vec(prop::option::of(prop::sample::select(CAUSES)), 0..8),
             grace in 0..10_000u64,
         ) {
             let grace = Duration::from_millis(grace);
-            let mut ladder = Ladder::Running { grace };
-            let rungs: Vec<_> = (requests.iter().chain(&[None; 3]))
+            let mut escalation = Escalation::Running { grace };
+            let steps: Vec<_> = ([None, Some(first)].iter().chain(&later).chain(&[None; 3]))
                 .filter_map(|request| match request {
-                    Some(cause) => ladder.stop(*cause),
-                    None => ladder.climb(),
+                    Some(cause) => escalation.stop(*cause),
+                    None => escalation.escalate(),
                 })
-                .map(|rung| (rung.signal, rung.wait))
+                .map(|step| (step.signal, step.wait))
                 .collect();
 
             let two_seconds = Duration::from_secs(2);
             let expected = [(Signal::Interrupt, Some(grace)), (Signal::Terminate, Some(two_seconds)), (Signal::Kill, None)];
-            prop_assert_eq!(rungs, expected);
-            prop_assert_eq!(ladder.cause(), requests[0].unwrap_or(Cause::TimedOut));
+            prop_assert_eq!(steps, expected);
+            prop_assert_eq!(escalation.cause(), first);
         }
     }
 }
