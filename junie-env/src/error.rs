@@ -34,6 +34,28 @@ pub enum Error {
     /// No variable names the user's home.
     #[error("the home folder is unknown; set HOME")]
     HomeUnknown,
+    /// No session has this name.
+    #[error("there is no session `{0}`; `junie-adapter sessions list` shows the names")]
+    SessionNotFound(String),
+    /// The project has no session at all.
+    #[error(
+        "this project has no session to resume; leave out `--resume`, or check `--project` and `--state-dir`"
+    )]
+    NothingToResume,
+    /// The file with the session's totals is unreadable, or was so at an earlier turn.
+    #[error("{} was damaged, so the session's cost is unknown; restore the file, delete it to count from 0, or start a new session", .0.display())]
+    SummaryDamaged(PathBuf),
+    /// The session has spent what it may.
+    #[error(
+        "this session has spent ${spent_usd:.4} and its limit is ${limit_usd}; raise `limits.maxSessionCostUsd`, or start a new session"
+    )]
+    #[non_exhaustive]
+    CostLimit {
+        /// The total that Junie has reported.
+        spent_usd: f64,
+        /// The limit.
+        limit_usd: f64,
+    },
 }
 
 impl Error {
@@ -47,6 +69,9 @@ impl Error {
             Self::McpInvalid(_) => "junie_mcp_config_invalid",
             Self::SettingInvalid(_) => "junie_config_invalid",
             Self::HomeUnknown => "junie_home_unknown",
+            Self::SessionNotFound(_) | Self::NothingToResume => "junie_session_not_found",
+            Self::SummaryDamaged(_) => "junie_summary_damaged",
+            Self::CostLimit { .. } => "junie_cost_limit",
         }
     }
 

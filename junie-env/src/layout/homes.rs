@@ -1,14 +1,17 @@
 //! Where One Works keeps things, so that the two can share sessions and installs.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use sha1::{Digest, Sha1};
 
-use crate::variables::project_entry;
-use crate::{Error, Vars};
+use crate::error::Error;
+use crate::variables::{Vars, project_entry};
 
 /// The user's own home, even under a host that has replaced `HOME`.
+///
+/// # Errors
+/// [`Error::HomeUnknown`] if neither the variables nor the system name one.
 pub fn real_home(vars: &Vars) -> Result<PathBuf, Error> {
     let named = entry(vars, "REAL_HOME")
         .or(vars.non_blank("HOME"))
@@ -20,6 +23,9 @@ pub fn real_home(vars: &Vars) -> Result<PathBuf, Error> {
 }
 
 /// The folder under which managed installs live.
+///
+/// # Errors
+/// What [`real_home`] gives, or [`Error::Io`] if a relative folder cannot be made absolute.
 pub fn bootstrap_dir(vars: &Vars) -> Result<PathBuf, Error> {
     match entry(vars, "PACKAGE_CACHE_DIR") {
         Some(folder) => std::path::absolute(folder).map_err(Error::io("resolve", folder.as_ref())),
@@ -28,14 +34,50 @@ pub fn bootstrap_dir(vars: &Vars) -> Result<PathBuf, Error> {
 }
 
 /// The state folder of the project at `cwd`. A repository's subfolders and worktrees share one.
+///
+/// # Errors
+/// What [`real_home`] gives.
 pub fn project_home(vars: &Vars, cwd: &Path) -> Result<PathBuf, Error> {
-    let projects = entry(vars, "HOME_PROJECTS_DIR")
-        .map_or_else(|| Path::new(".oneworks").join("projects"), PathBuf::from);
-    let projects = real_home(vars)?.join(projects);
+    let projects = projects_dir(vars)?;
     Ok(match entry(vars, "HOME_PROJECT_DIR") {
         Some(folder) => projects.join(folder),
         None => projects.join(project_key(&resolved(&primary_folder(vars, cwd)))),
     })
+}
+
+/// The state folders of all the user's projects, by name.
+///
+/// # Errors
+/// What [`real_home`] gives, or [`Error::Io`] if their parent exists and cannot be listed.
+pub fn project_homes(vars: &Vars) -> Result<Vec<PathBuf>, Error> {
+    let projects = projects_dir(vars)?;
+    let entries = match fs::read_dir(&projects) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        other => other.map_err(Error::io("list", &projects))?,
+    };
+    let paths = entries.flatten().map(|entry| entry.path());
+    let mut homes: Vec<PathBuf> = paths.filter(|path| path.is_dir()).collect();
+    homes.sort();
+    Ok(homes)
+}
+
+/// What tells one repository from another: its main checkout, or the bare repository itself.
+///
+/// The project home cannot, since it goes by a bare repository's parent. A folder outside any
+/// repository stands for itself, so that `git init` changes nothing.
+pub(crate) fn repository_of(project: &Path) -> PathBuf {
+    let project = resolved(project);
+    match project.ancestors().find_map(git_common_dir) {
+        Some(git_dir) if git_dir.ends_with(".git") => git_dir.parent().unwrap_or(&git_dir).into(),
+        Some(bare) => bare,
+        None => project,
+    }
+}
+
+fn projects_dir(vars: &Vars) -> Result<PathBuf, Error> {
+    let projects = entry(vars, "HOME_PROJECTS_DIR")
+        .map_or_else(|| Path::new(".oneworks").join("projects"), PathBuf::from);
+    Ok(real_home(vars)?.join(projects))
 }
 
 fn entry<'v>(vars: &'v Vars, name: &str) -> Option<&'v str> {

@@ -4,7 +4,8 @@ mod homes;
 mod name;
 mod session_dir;
 
-pub use homes::{bootstrap_dir, project_home, real_home};
+pub(crate) use homes::repository_of;
+pub use homes::{bootstrap_dir, project_home, project_homes, real_home};
 pub use name::SessionName;
-pub(crate) use session_dir::LastTurn;
-pub use session_dir::{SessionDir, SessionInfo};
+pub use session_dir::SessionDir;
+pub(crate) use session_dir::{LastTurn, sessions_folder};

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use crate::{Error, Platform};
+use crate::error::Error;
+use crate::variables::Platform;
 
 const MAX_BYTES: usize = 1024;
 const MAX_PLAIN_BYTES: usize = 128;

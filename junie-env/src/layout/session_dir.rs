@@ -1,13 +1,12 @@
 //! The layout of one session under a project home.
 
-use std::cmp::Reverse;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Platform, SessionName};
+use super::name::SessionName;
+use crate::variables::Platform;
 
 /// The paths of one session. Making the value touches no file.
 #[derive(Clone, Debug)]
@@ -15,18 +14,6 @@ pub struct SessionDir {
     name: SessionName,
     pub(crate) segment: String,
     pub(crate) caches: PathBuf,
-}
-
-/// A session that was found on disk.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SessionInfo {
-    /// Its paths.
-    pub dir: SessionDir,
-    /// When its last turn began.
-    pub last_used: SystemTime,
-    /// The project of its last turn, unless another adapter ran them all.
-    pub project: Option<PathBuf>,
 }
 
 /// What the folder's name cannot tell.
@@ -44,21 +31,6 @@ impl SessionDir {
             name,
             caches: project_home.as_ref().join("caches"),
         }
-    }
-
-    /// All sessions under a project home, the latest first.
-    pub fn list(project_home: &Path) -> Result<Vec<SessionInfo>, Error> {
-        let folder = sessions_folder(&project_home.join("caches"));
-        let entries = match fs::read_dir(&folder) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            other => other.map_err(Error::io("list", &folder))?,
-        };
-        let mut sessions: Vec<_> = entries
-            .flatten()
-            .filter_map(|entry| describe(project_home, &entry.path()))
-            .collect();
-        sessions.sort_by_key(|session| Reverse(session.last_used));
-        Ok(sessions)
     }
 
     /// The session's name.
@@ -96,7 +68,11 @@ impl SessionDir {
     }
 
     pub(crate) fn last_turn_file(&self) -> PathBuf {
-        self.root().join(LAST_TURN)
+        self.root().join("last-turn.json")
+    }
+
+    pub(crate) fn last_turn(&self) -> Option<LastTurn> {
+        serde_json::from_slice(&fs::read(self.last_turn_file()).ok()?).ok()
     }
 
     /// Outside the root, so that removing a session cannot free its lock.
@@ -108,29 +84,6 @@ impl SessionDir {
     }
 }
 
-const LAST_TURN: &str = "last-turn.json";
-
-fn sessions_folder(caches: &Path) -> PathBuf {
+pub(crate) fn sessions_folder(caches: &Path) -> PathBuf {
     caches.join("adapter-junie").join("sessions")
-}
-
-fn describe(project_home: &Path, root: &Path) -> Option<SessionInfo> {
-    let folder = fs::metadata(root).ok().filter(fs::Metadata::is_dir)?;
-    let note = root.join(LAST_TURN);
-    let last_turn = fs::read(&note)
-        .ok()
-        .and_then(|json| serde_json::from_slice::<LastTurn>(&json).ok());
-    let segment = root.file_name()?.to_str()?;
-    // A folder's name reaches the session as well as its real name does.
-    let name = last_turn
-        .as_ref()
-        .and_then(|turn| turn.name.parse::<SessionName>().ok());
-    let name = name
-        .filter(|name| name.segment(Platform::CURRENT) == segment)
-        .or_else(|| segment.parse().ok())?;
-    Some(SessionInfo {
-        dir: SessionDir::new(project_home, name),
-        last_used: fs::metadata(&note).unwrap_or(folder).modified().ok()?,
-        project: last_turn.map(|turn| turn.project.into()),
-    })
 }

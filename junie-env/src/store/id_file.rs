@@ -4,12 +4,39 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use junie_protocol::{ConfirmedId, NativeId};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Value, json};
 
+use super::bom::without_bom;
+use crate::error::Error;
 use crate::files::{self, Durability};
-use crate::{Error, SessionDir};
+use crate::layout::{SessionDir, SessionName};
 
-const ID_KEY: &str = "junieSessionId";
+/// One Works' cache entry for a session.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct SessionEntry {
+    /// Junie's own id.
+    junie_session_id: String,
+    /// `OneWorks:` and the session's name.
+    title: String,
+}
+
+impl SessionEntry {
+    /// The entry to store after a successful turn.
+    pub fn new(session: &SessionName, id: &ConfirmedId) -> Self {
+        Self {
+            junie_session_id: id.native().to_string(),
+            title: format!("OneWorks:{session}"),
+        }
+    }
+
+    /// The id in a stored entry, if it has a usable one. Its other fields do not matter.
+    pub fn id_in(entry: &Value) -> Option<NativeId> {
+        entry.get("junieSessionId")?.as_str()?.parse().ok()
+    }
+}
 
 impl SessionDir {
     /// The file that holds the native id.
@@ -21,19 +48,24 @@ impl SessionDir {
     }
 
     /// The id of the last successful turn, if there was one.
+    ///
+    /// # Errors
+    /// [`Error::CacheCorrupt`] if the file holds no id, or [`Error::Io`] if it cannot be read.
     pub fn read_id(&self) -> Result<Option<NativeId>, Error> {
         let file = self.id_file();
         let bytes = match fs::read(&file) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
             other => other.map_err(Error::io("read", &file))?,
         };
-        let json = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
-        let entry = serde_json::from_slice::<Map<String, Value>>(json).ok();
-        let id = entry.and_then(|entry| entry.get(ID_KEY)?.as_str()?.parse().ok());
+        let entry = serde_json::from_slice(without_bom(&bytes)).ok();
+        let id = entry.as_ref().and_then(SessionEntry::id_in);
         id.map(Some).ok_or(Error::CacheCorrupt(file))
     }
 
     /// Stores the id atomically and durably.
+    ///
+    /// # Errors
+    /// [`Error::Io`]. The file is then as it was.
     pub fn write_id(&self, id: &ConfirmedId) -> Result<(), Error> {
         if self
             .read_id()
@@ -41,8 +73,7 @@ impl SessionDir {
         {
             return Ok(());
         }
-        let entry =
-            json!({ ID_KEY: id.native().as_str(), "title": format!("OneWorks:{}", self.name()) });
+        let entry = json!(SessionEntry::new(self.name(), id));
         files::write(&self.id_file(), &format!("{entry:#}"), Durability::Synced)
     }
 }

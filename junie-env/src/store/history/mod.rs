@@ -1,0 +1,11 @@
+//! The record of a session's turns: JSON lines that are only ever appended.
+
+mod paths;
+mod read;
+mod record;
+mod shorten;
+mod write;
+
+pub use read::History;
+pub use record::{HistoryRecord, RecordedTurn, RecordedVerdict};
+pub(super) use write::Writer;
