@@ -6,6 +6,7 @@
 
 mod document;
 mod layout;
+mod network;
 mod staging;
 mod variables;
 

@@ -1,0 +1,9 @@
+//! The one resolver of proxies: for Junie's JVM, for its commands and for downloads.
+
+mod address;
+mod config;
+mod exemption;
+mod jvm_properties;
+mod routes;
+
+pub use config::{NetworkConfig, Proxy};

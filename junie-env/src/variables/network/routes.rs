@@ -1,0 +1,112 @@
+//! Which proxy a request takes.
+
+use secrecy::SecretString;
+use url::Url;
+
+use super::address::Address;
+use super::config::{NetworkConfig, Proxy};
+use super::exemption::Exemption;
+use crate::{Error, Vars};
+
+const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
+
+#[derive(Clone, Copy)]
+pub(super) enum Scheme {
+    Http,
+    Https,
+}
+
+impl NetworkConfig {
+    /// The proxy through which the adapter itself fetches `url`, with its password.
+    ///
+    /// Without `proxy` that is the one which curl would take. `NO_PROXY` always counts beside
+    /// `no_proxy`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::SettingInvalid`] if `url` or the proxy variable is not a usable URL.
+    pub fn proxy_for(&self, url: &str, ambient: &Vars) -> Result<Option<SecretString>, Error> {
+        let url = Url::parse(url).map_err(|_| Error::SettingInvalid("its URL is invalid"))?;
+        let mut exemptions = self.entries(Some(ambient)).filter_map(Exemption::parse);
+        let scheme = match url.scheme() {
+            _ if exemptions.any(|exemption| exemption.covers(&url)) => return Ok(None),
+            "http" => Scheme::Http,
+            _ => Scheme::Https,
+        };
+        let unusable = Error::SettingInvalid("the proxy variable holds no usable URL");
+        self.proxy_text(scheme, ambient)
+            .map(|text| Ok(Address::parse(text).ok_or(unusable)?.with_login().into()))
+            .transpose()
+    }
+
+    /// The proxy variables for Junie's commands and MCP servers, in both cases and without a
+    /// password. There are none unless `proxy` is set.
+    pub fn variables(&self, ambient: &Vars) -> Vec<(&'static str, String)> {
+        let Some((secure, plain)) = self.addresses(ambient) else {
+            return Vec::new();
+        };
+        let exemptions = self.junies_entries(ambient).filter_map(Exemption::parse);
+        let mut direct = LOOPBACK.map(str::to_owned).to_vec();
+        direct.extend(exemptions.map(|exemption| exemption.to_string()));
+        // curl and Python take `*` only when it stands alone.
+        if direct.iter().any(|entry| entry == "*") {
+            direct = vec!["*".to_owned()];
+        }
+        let mut values = vec![
+            (["HTTPS_PROXY", "https_proxy"], secure.without_login()),
+            (["HTTP_PROXY", "http_proxy"], plain.without_login()),
+            (["NO_PROXY", "no_proxy"], direct.join(",")),
+        ];
+        if secure.is_socks() {
+            values.push((["ALL_PROXY", "all_proxy"], secure.without_login()));
+        }
+        values
+            .into_iter()
+            .flat_map(|(names, value)| names.map(|name| (name, value.clone())))
+            .collect()
+    }
+
+    /// Junie's proxies for HTTPS and for HTTP. The JVM cannot mix SOCKS with the other kind.
+    pub(super) fn addresses<'a>(&'a self, ambient: &'a Vars) -> Option<(Address<'a>, Address<'a>)> {
+        self.proxy.as_ref()?;
+        let address = |scheme| Address::parse(self.proxy_text(scheme, ambient)?);
+        let secure = address(Scheme::Https)?;
+        let plain = address(Scheme::Http).filter(|plain| plain.is_socks() == secure.is_socks());
+        Some((secure, plain.or_else(|| address(Scheme::Https))?))
+    }
+
+    pub(super) fn proxy_text<'a>(&'a self, scheme: Scheme, ambient: &'a Vars) -> Option<&'a str> {
+        let [own, other] = match scheme {
+            Scheme::Http => ["HTTP_PROXY", "HTTPS_PROXY"],
+            Scheme::Https => ["HTTPS_PROXY", "HTTP_PROXY"],
+        };
+        // Who writes `inherit` wants a proxy, whichever variable names it.
+        let last_resort = self.inherits().then_some(other);
+        let mut names = [own, "ALL_PROXY"].into_iter().chain(last_resort);
+        let configured = self.proxy.as_ref().and_then(Proxy::url);
+        configured.or_else(|| names.find_map(|name| in_either_case(ambient, name)))
+    }
+
+    /// The hosts that Junie reaches directly. `NO_PROXY` is inherited only with the proxy.
+    pub(super) fn junies_entries<'a>(&'a self, ambient: &'a Vars) -> impl Iterator<Item = &'a str> {
+        self.entries(self.inherits().then_some(ambient))
+    }
+
+    fn entries<'a>(&'a self, ambient: Option<&'a Vars>) -> impl Iterator<Item = &'a str> {
+        let inherited = ambient.and_then(|vars| in_either_case(vars, "NO_PROXY"));
+        let lists = self.no_proxy.iter().map(String::as_str).chain(inherited);
+        let is_separator = |character: char| character.is_whitespace() || ",;|".contains(character);
+        lists
+            .flat_map(move |list| list.split(is_separator))
+            .filter(|entry| !entry.is_empty())
+    }
+
+    fn inherits(&self) -> bool {
+        matches!(&self.proxy, Some(proxy) if proxy.url().is_none())
+    }
+}
+
+fn in_either_case<'v>(vars: &'v Vars, name: &str) -> Option<&'v str> {
+    vars.non_blank(name)
+        .or_else(|| vars.non_blank(&name.to_ascii_lowercase()))
+}
