@@ -1,9 +1,9 @@
 //! Which crate may depend on which. ARCHITECTURE.md gives the reasons.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::tools::{cargo, read};
+use crate::tools::{cargo, packages, read};
 
 const LIBRARIES: &[&str] = &[
     "protocol", "scrub", "policy", "args", "env", "process", "sandbox", "hooks", "install",
@@ -26,12 +26,7 @@ const MAY_DEPEND_ON: [(&str, &[&str]); 12] = [
 const WITHOUT_RUNTIME: [&str; 5] = ["protocol", "scrub", "policy", "args", "env"];
 
 pub(crate) fn check() -> Result<()> {
-    let metadata: Value =
-        serde_json::from_str(&read(&mut cargo("metadata --format-version 1 --no-deps"))?)?;
-    let packages = metadata["packages"]
-        .as_array()
-        .context("cargo listed no packages")?;
-    let breaches: Vec<_> = packages.iter().flat_map(breaches).collect();
+    let breaches: Vec<_> = packages()?.iter().flat_map(breaches).collect();
     ensure!(
         breaches.is_empty(),
         "the layers are broken: {}",

@@ -1,12 +1,14 @@
 //! The project's automation: `cargo xtask --help`.
 
 mod bench;
+mod circles;
 mod demo;
 mod dist;
 mod fuzz;
 mod layers;
 mod lint;
 mod scratch;
+mod semver;
 mod test;
 mod tools;
 
@@ -22,6 +24,13 @@ enum Task {
     Test,
     /// Check formatting, lints, docs, types and the layers
     Lint,
+    /// List the import circles between each crate's modules
+    Circles {
+        /// Only this crate
+        name: Option<String>,
+    },
+    /// Check the libraries' public items against the last release
+    Semver,
     /// Show two simulated turns, which need no account
     Demo,
     /// Measure speed and memory beside Node
@@ -51,6 +60,8 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Test => test::all(),
         Task::Lint => lint::all(),
+        Task::Circles { name } => circles::check(name.as_deref()),
+        Task::Semver => semver::check(),
         Task::Demo => demo::show(),
         Task::Bench => bench::all(),
         Task::Faults => test::faults(),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
 pub(crate) fn root() -> &'static Path {
     let own = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -33,6 +34,13 @@ pub(crate) fn cargo(args: &str) -> Command {
         command.env_remove(name);
     }
     command
+}
+
+/// What `cargo metadata` says of each package in the workspace.
+pub(crate) fn packages() -> Result<Vec<Value>> {
+    let json = read(&mut cargo("metadata --format-version 1 --no-deps"))?;
+    let mut metadata: Value = serde_json::from_str(&json)?;
+    serde_json::from_value(metadata["packages"].take()).context("cargo listed no packages")
 }
 
 /// It runs in the npm package.
