@@ -1,11 +1,15 @@
 //! `policy.command`: a program that decides.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use junie_process::Command;
 use serde_json::Value;
 
-use crate::{HandlerError, HookInput, HookOutput};
+use crate::error::Error;
+use crate::handler::HandlerError;
+use crate::input::HookInput;
+use crate::output::HookOutput;
 
 const MAX_ANSWER_BYTES: usize = 1 << 20;
 
@@ -19,8 +23,7 @@ pub(crate) async fn ask(
         return Ok(HookOutput::default());
     };
     let project = Path::new(&input.context.cwd);
-    let is_path = program.contains(std::path::is_separator);
-    let program = if is_path {
+    let program = if is_path(program) {
         project.join(program)
     } else {
         PathBuf::from(program)
@@ -57,4 +60,56 @@ pub(crate) async fn ask(
         .filter(|_| !captured.stdout_is_cut);
     HookOutput::from_json(&json.unwrap_or(Value::Null))
         .map_err(|error| format!("`policy.command`: {error}").into())
+}
+
+/// Checks that [`ask`] would find the program.
+pub(crate) fn check(
+    words: &[String],
+    vars: &[(String, String)],
+    project: &Path,
+) -> Result<(), Error> {
+    let Some(program) = words.first() else {
+        return Ok(());
+    };
+    let is_found = if is_path(program) {
+        is_program(&project.join(program))
+    } else {
+        env::split_paths(search_path(vars))
+            .any(|folder| is_program(&project.join(folder).join(program)))
+    };
+    is_found
+        .then_some(())
+        .ok_or_else(|| Error::CommandNotFound {
+            // A whole line given as one word may hold a token.
+            program: program
+                .split_whitespace()
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
+        })
+}
+
+fn is_path(program: &str) -> bool {
+    program.contains(std::path::is_separator)
+}
+
+/// Without the variable, the C library searches these two folders.
+fn search_path(vars: &[(String, String)]) -> &str {
+    let is_path = |name: &str| name == "PATH" || cfg!(windows) && name.eq_ignore_ascii_case("PATH");
+    vars.iter()
+        .find(|(name, _)| is_path(name))
+        .map_or("/bin:/usr/bin", |(_, value)| value)
+}
+
+#[cfg(unix)]
+fn is_program(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+
+    path.metadata()
+        .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_program(path: &Path) -> bool {
+    path.is_file() || path.with_added_extension("exe").is_file()
 }

@@ -1,6 +1,6 @@
 //! Where one turn's relays reach its gate.
 
-pub(crate) use platform::{Listener, connect};
+pub(crate) use platform::{Connection, Listener, connect};
 
 const PREFIX: &str = "junie-gate-";
 
@@ -49,8 +49,11 @@ mod platform {
         }
     }
 
-    pub(crate) fn connect(address: &Path) -> io::Result<std::os::unix::net::UnixStream> {
-        std::os::unix::net::UnixStream::connect(address)
+    /// The relay's end.
+    pub(crate) type Connection = std::os::unix::net::UnixStream;
+
+    pub(crate) fn connect(address: &Path) -> io::Result<Connection> {
+        Connection::connect(address)
     }
 }
 
@@ -97,8 +100,11 @@ mod platform {
         }
     }
 
+    /// The relay's end.
+    pub(crate) type Connection = File;
+
     /// The relay's own deadline ends the waiting.
-    pub(crate) fn connect(address: &Path) -> io::Result<File> {
+    pub(crate) fn connect(address: &Path) -> io::Result<Connection> {
         loop {
             match File::options().read(true).write(true).open(address) {
                 Err(error) if error.raw_os_error() == Some(ERROR_PIPE_BUSY) => {

@@ -1,56 +1,42 @@
-//! Listens for one turn's relays.
+//! The owner's handle on one turn's gate.
 
-use std::sync::{Arc, OnceLock};
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
-use std::{fmt, io};
 
-use junie_scrub::KnownSecrets;
 use serde_json::{Map, Value};
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
-use tokio::sync::mpsc;
+use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
 use crate::endpoint::Listener;
-use crate::judge::Judge;
-use crate::native::{Kind, MAX_PAYLOAD_BYTES};
-use crate::{Error, HookContext, HookHandler, Notice, Relay};
-
-const MAX_HEADER_BYTES: u64 = 64;
-/// Running out of descriptors passes, and must not spin meanwhile.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(20);
+use crate::error::Error;
+use crate::events::{GateEvent, Notice};
+use crate::native::Kind;
+use crate::relay::Relay;
+use crate::responder::Responder;
+use crate::server::serve;
 
 /// Answers the hooks of one turn. Once it is closed or dropped, every tool call is denied.
 pub struct Gate {
-    judge: Arc<Judge>,
+    responder: Arc<Responder>,
     hooks: Map<String, Value>,
-    notices: mpsc::UnboundedReceiver<Notice>,
+    closing: oneshot::Sender<()>,
     server: JoinSet<()>,
 }
 
 impl Gate {
-    /// Starts to listen. It must be called inside a tokio runtime.
-    pub fn open(
-        handler: Arc<dyn HookHandler>,
-        context: HookContext,
-        secrets: KnownSecrets,
-        relay: &Relay,
-    ) -> Result<Self, Error> {
+    pub(crate) fn listen(responder: Responder, relay: &Relay) -> Result<Self, Error> {
         let listener = Listener::bind().map_err(Error::Endpoint)?;
-        let hooks = relay.hooks(&listener.address)?;
-        let (sender, notices) = mpsc::unbounded_channel();
-        let judge = Arc::new(Judge {
-            handler,
-            context,
-            secrets,
-            notices: sender,
-            session_end: OnceLock::new(),
-        });
+        let hooks = relay.hooks(&listener.address, responder.extra_time())?;
+        let responder = Arc::new(responder);
+        let (closing, closed) = oneshot::channel();
         let mut server = JoinSet::new();
-        server.spawn(serve(listener, Arc::clone(&judge)));
+        server.spawn(serve(listener, Arc::clone(&responder), closed));
         Ok(Self {
-            judge,
+            responder,
             hooks,
-            notices,
+            closing,
             server,
         })
     }
@@ -60,19 +46,59 @@ impl Gate {
         &self.hooks
     }
 
-    /// Waits for something to tell the user. It is cancel-safe.
+    /// Whether a hook of any kind has arrived. If Junie works before one has, it skips its hooks.
+    pub fn has_been_reached(&self) -> bool {
+        self.responder.has_been_reached.load(Ordering::Relaxed)
+    }
+
+    /// Waits for the next event. It is cancel-safe.
+    ///
+    /// The gate never waits for its owner. Past 1,024 unread events it drops the least important,
+    /// never a fatal one, and says so with the notice `junie_notices_dropped`.
+    pub async fn next_event(&mut self) -> GateEvent {
+        self.responder.events.next().await
+    }
+
+    /// Waits for something to tell the user, and skips other events. It is cancel-safe.
     pub async fn next_notice(&mut self) -> Notice {
-        match self.notices.recv().await {
-            Some(notice) => notice,
-            None => std::future::pending().await,
+        loop {
+            if let Some(notice) = as_notice(self.next_event().await) {
+                return notice;
+            }
         }
     }
 
-    /// Stops listening, gives the handler its `SessionEnd`, and returns the unread notices.
-    pub async fn close(mut self) -> Vec<Notice> {
-        self.server.shutdown().await;
-        self.judge.end_session().await;
-        std::iter::from_fn(|| self.notices.try_recv().ok()).collect()
+    /// Ends every wait, for a person, a handler or a check, and denies each call from now on.
+    ///
+    /// Call it before you stop Junie. A hook that Junie abandons after it is no bypass.
+    pub fn deny_all(&self) {
+        self.responder.denies_all.send_replace(true);
+    }
+
+    /// Stops listening, gives the handlers their `SessionEnd`, and returns the unread events.
+    ///
+    /// The handlers get `patience` for it, and 8 s at most. Nothing else is waited for beyond 0.1 s.
+    pub async fn finish(mut self, patience: Duration) -> Vec<GateEvent> {
+        drop(self.closing);
+        self.server.join_next().await;
+        let patience = patience.min(Kind::SessionEnd.handler_timeout());
+        self.responder.end_session(patience).await;
+        std::iter::from_fn(|| self.responder.events.pop()).collect()
+    }
+
+    /// Stops listening, gives the handlers their `SessionEnd`, and returns the unread notices.
+    pub async fn close(self) -> Vec<Notice> {
+        let events = self.finish(Duration::MAX).await;
+        events.into_iter().filter_map(as_notice).collect()
+    }
+}
+
+/// An owner that reads only notices must still hear of a bypass.
+fn as_notice(event: GateEvent) -> Option<Notice> {
+    match event {
+        GateEvent::Notice(notice) => Some(notice),
+        GateEvent::Fatal { code, message } => Some(Notice { code, message }),
+        _ => None,
     }
 }
 
@@ -80,43 +106,4 @@ impl fmt::Debug for Gate {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Gate").finish_non_exhaustive()
     }
-}
-
-async fn serve(mut listener: Listener, judge: Arc<Judge>) {
-    let mut calls = JoinSet::new();
-    loop {
-        match listener.accept().await {
-            Ok(stream) => drop(calls.spawn(take_call(stream, Arc::clone(&judge)))),
-            Err(_) => tokio::time::sleep(ACCEPT_PAUSE).await,
-        }
-        while calls.try_join_next().is_some() {}
-    }
-}
-
-/// After any error the relay sees the stream close, and denies.
-async fn take_call(
-    stream: impl AsyncRead + AsyncWrite + Unpin,
-    judge: Arc<Judge>,
-) -> io::Result<()> {
-    let mut stream = BufReader::new(stream);
-    let mut header = String::new();
-    (&mut stream)
-        .take(MAX_HEADER_BYTES)
-        .read_line(&mut header)
-        .await?;
-    let (kind, length) = parse_header(&header).ok_or(io::ErrorKind::InvalidData)?;
-
-    let mut payload = (length <= MAX_PAYLOAD_BYTES).then(|| vec![0; length]);
-    if let Some(payload) = &mut payload {
-        stream.read_exact(payload).await?;
-    }
-    let answer = judge.answer(kind, payload.as_deref()).await;
-    stream.write_all(format!("{answer}\n").as_bytes()).await?;
-    // A pipe drops what is unread when its server closes, so the relay hangs up first.
-    stream.fill_buf().await.map(drop)
-}
-
-fn parse_header(header: &str) -> Option<(Kind, usize)> {
-    let (name, length) = header.strip_suffix('\n')?.split_once(' ')?;
-    Some((Kind::named(name)?, length.parse().ok()?))
 }

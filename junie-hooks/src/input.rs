@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use junie_scrub::Scrub;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -116,5 +117,31 @@ impl HookEvent {
             tool_name: name.into(),
             tool_input: input,
         }
+    }
+
+    pub(crate) fn scrubbed(mut self, scrubber: &dyn Scrub) -> Self {
+        let scrub = |text: &mut String| *text = scrubber.scrub(text).into_owned();
+        match &mut self {
+            Self::SessionStart { source: text } | Self::SessionEnd { reason: text } => scrub(text),
+            Self::PreToolUse {
+                tool_name,
+                tool_input,
+            } => {
+                scrub(tool_name);
+                *tool_input = scrubber.scrub_strings(tool_input);
+            }
+            Self::Stop {
+                last_assistant_message,
+                ..
+            } => last_assistant_message.iter_mut().for_each(scrub),
+            Self::StopFailure {
+                error,
+                error_details,
+            } => {
+                scrub(error);
+                scrub(error_details);
+            }
+        }
+        self
     }
 }

@@ -1,38 +1,49 @@
 #![doc = include_str!("../README.md")]
 
+mod approval;
+mod builder;
+mod checks;
 mod command;
+mod config;
 mod endpoint;
 mod error;
+mod events;
 mod gate;
+mod handler;
 mod input;
-mod judge;
 mod native;
+mod opinion;
 mod output;
+mod payload;
 mod policy;
+mod questions;
+mod redactor;
 mod relay;
-mod rules;
+mod remembered;
+mod responder;
+mod server;
 mod shell;
-mod tools;
+mod summary;
+mod tool_calls;
+mod tool_filter;
+mod unknown_keys;
+mod wire;
 
+pub use approval::{Answer, Approver, Question, QuestionSource};
 pub use async_trait::async_trait;
+pub use builder::GateBuilder;
+pub use checks::{Checks, OutputSchema, Verify};
+pub use config::{OnAsk, PolicyConfig};
 pub use error::Error;
+pub use events::{GateEvent, JudgedCall, Notice};
 pub use gate::Gate;
+pub use handler::{HandlerError, HookHandler};
 pub use input::{HookContext, HookEvent, HookInput};
-pub use judge::Notice;
+pub use junie_policy::Rule;
 pub use output::{Decision, HookOutput};
-pub use policy::{OnAsk, Policy, PolicyConfig};
+pub use policy::Policy;
 pub use relay::{Relay, relay_if_invoked};
-pub use rules::Rule;
+pub use remembered::Remembered;
 #[doc(hidden)]
 pub use shell::Shell;
-pub use tools::ToolFilter;
-
-/// Why a handler has no answer. Its text becomes the reason for a denial.
-pub type HandlerError = Box<dyn std::error::Error + Send + Sync>;
-
-/// Decides about Junie's hook events. Calls may overlap.
-#[async_trait]
-pub trait HookHandler: Send + Sync {
-    /// The answer to one event. [`HookOutput::default`] has no opinion.
-    async fn handle(&self, input: &HookInput) -> Result<HookOutput, HandlerError>;
-}
+pub use tool_filter::ToolFilter;

@@ -5,9 +5,9 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Decision, Error, HookEvent, HookOutput};
-
-pub(crate) const MAX_PAYLOAD_BYTES: usize = 16 << 20;
+use crate::error::Error;
+use crate::input::HookEvent;
+use crate::output::{Decision, HookOutput};
 
 /// `PermissionRequest` is left out: it would run policy twice for one tool call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl Kind {
         }
     }
 
-    /// After this Junie goes on without an answer.
+    /// After this Junie goes on without an answer. A person or a check gets time on top.
     pub(crate) fn junie_timeout(self) -> Duration {
         Duration::from_secs(match self {
             Self::Stop => 600,
@@ -51,7 +51,7 @@ impl Kind {
         })
     }
 
-    /// The relay gives up before Junie does, in case the adapter is frozen.
+    /// The relay gives up after this much silence, before Junie does, in case the adapter is frozen.
     pub(crate) fn relay_timeout(self) -> Duration {
         self.junie_timeout() - Duration::from_secs(1)
     }
@@ -63,6 +63,11 @@ impl Kind {
 
 impl HookEvent {
     /// Reads the payload that Junie sent for the event called `name`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::PayloadInvalid`] if the event is unknown, the payload is another event's, a field
+    /// has the wrong type, or a tool call names no tool.
     pub fn from_native(name: &str, payload: &Value) -> Result<Self, Error> {
         let kind = Kind::named(name)
             .filter(|_| payload.is_object())
@@ -88,7 +93,11 @@ impl HookEvent {
                 }
             }
             Kind::PreToolUse => {
-                Self::tool_call(text("tool_name", "unknown")?, payload["tool_input"].clone())
+                // A rule for one tool would not see a call whose name has moved elsewhere.
+                let name = optional("tool_name")?
+                    .filter(|name| !name.trim().is_empty())
+                    .ok_or(Error::PayloadInvalid)?;
+                Self::tool_call(name, payload["tool_input"].clone())
             }
             Kind::Stop => Self::Stop {
                 stop_hook_active: payload["stop_hook_active"] == true,

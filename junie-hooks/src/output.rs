@@ -3,7 +3,26 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Error;
+use crate::error::Error;
+
+/// The fields of an answer that mean something to us, or to One Works.
+const KNOWN_FIELDS: [&str; 9] = [
+    "decision",
+    "reason",
+    "permissionDecision",
+    "permissionDecisionReason",
+    "hookSpecificOutput",
+    "continue",
+    "stopReason",
+    "systemMessage",
+    "suppressOutput",
+];
+const KNOWN_SPECIFIC_FIELDS: [&str; 4] = [
+    "hookEventName",
+    "permissionDecision",
+    "permissionDecisionReason",
+    "additionalContext",
+];
 
 /// A verdict on a tool call. Later ones are stricter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -13,7 +32,7 @@ use crate::Error;
 pub enum Decision {
     /// Let it run.
     Allow,
-    /// Leave it to a person. What headless Junie then does is not documented.
+    /// Leave it to a person. With nobody to ask, what headless Junie does is not documented.
     Ask,
     /// Do not let it run. On `Stop`, send Junie back to work.
     #[serde(alias = "block")]
@@ -58,9 +77,16 @@ impl HookOutput {
     }
 
     /// Reads One Works' normalized output, or Junie's own `decision` and `reason`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutputInvalid`] if it is no object, a field has a wrong value, or it has fields but
+    /// none that is known, as `{"permit": false}`.
     pub fn from_json(json: &Value) -> Result<Self, Error> {
         let specific = &json["hookSpecificOutput"];
-        if !json.is_object() || !(specific.is_object() || specific.is_null()) {
+        if !is_understood(json, &KNOWN_FIELDS)
+            || !(specific.is_null() || is_understood(specific, &KNOWN_SPECIFIC_FIELDS))
+        {
             return Err(Error::OutputInvalid);
         }
         let text = |value: &Value| {
@@ -135,4 +161,11 @@ impl HookOutput {
     fn strictness(&self) -> (bool, Option<Decision>) {
         (self.ends_task, self.decision)
     }
+}
+
+/// Whether it is an object that is empty or has a known field.
+fn is_understood(json: &Value, known: &[&str]) -> bool {
+    json.as_object().is_some_and(|fields| {
+        fields.is_empty() || known.iter().any(|name| fields.contains_key(*name))
+    })
 }

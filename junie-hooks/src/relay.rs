@@ -1,24 +1,33 @@
 //! The hook command. It starts no runtime and reads no config, so that a call stays cheap.
-//!
-//! A request is the event's name, a space, the payload's length, LF and the payload.
-//! The answer is one line.
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
 use serde_json::{Map, Value, json};
 
-use crate::native::{Kind, MAX_PAYLOAD_BYTES};
-use crate::{Error, HookOutput, Shell, endpoint};
+use crate::endpoint::{self, Connection};
+use crate::error::Error;
+use crate::native::Kind;
+use crate::output::HookOutput;
+use crate::shell::Shell;
+use crate::wire::{self, ExtraTime, MAX_PAYLOAD_BYTES};
 
 const SUBCOMMAND: &str = "__junie-hook-relay";
 /// The only status that makes Junie stop a tool.
 const BLOCK: i32 = 2;
+const WATCH_INTERVAL: Duration = Duration::from_millis(50);
+/// A longer gap between two looks means that the relay was suspended, and the adapter with it.
+const LONGEST_GAP: Duration = Duration::from_secs(1);
 
 static IS_OWN_RELAY: AtomicBool = AtomicBool::new(false);
+/// Set once the request has been sent.
+static CONNECTION: OnceLock<Connection> = OnceLock::new();
+static HAS_HEARD_GATE: AtomicBool = AtomicBool::new(false);
 
 /// A program that calls [`relay_if_invoked`] first in its `main`. The default is this program.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +40,11 @@ impl Relay {
     }
 
     /// The value of `hooks` in Junie's config.
-    pub(crate) fn hooks(&self, address: &str) -> Result<Map<String, Value>, Error> {
+    pub(crate) fn hooks(
+        &self,
+        address: &str,
+        extra: ExtraTime,
+    ) -> Result<Map<String, Value>, Error> {
         let program = self.program()?;
         let program = program.to_str().ok_or(Error::Relay(
             "its path is not UTF-8; move it to one that is",
@@ -43,9 +56,18 @@ impl Relay {
             if kind == Kind::PreToolUse {
                 // Junie runs the tool after any other failure, a missing relay included.
                 command.push_str(&format!(" || exit {BLOCK}"));
+                if Shell::CURRENT == Shell::Posix {
+                    // A cancel signals Junie's whole group, and a hook that dies of it denies nothing.
+                    command.insert_str(0, "trap '' INT; ");
+                }
                 group.insert("matcher".to_owned(), ".*".into());
             }
-            let hook = json!({ "type": "command", "command": command, "timeout": kind.junie_timeout().as_secs() });
+            let timeout = extra.junie_timeout(kind).as_secs();
+            let mut hook = json!({ "type": "command", "command": command, "timeout": timeout });
+            if kind == Kind::PreToolUse {
+                // Newer builds then deny when the hook fails, and older ones ignore it.
+                hook["blockOnError"] = true.into();
+            }
             group.insert("hooks".to_owned(), json!([hook]));
             hooks.insert(kind.name().to_owned(), json!([group]));
         }
@@ -82,23 +104,24 @@ pub fn relay_if_invoked() {
         .unwrap_or(Kind::PreToolUse);
     let address: OsString = args.next().unwrap_or_default();
 
-    thread::spawn(move || {
-        thread::sleep(kind.relay_timeout());
-        give_up(kind, "the adapter did not answer in time")
-    });
-    match exchange(kind, address.as_ref()) {
-        Ok(()) => process::exit(0),
-        Err(error) => give_up(kind, &format!("the adapter cannot be reached ({error})")),
+    let parent = parent_id();
+    thread::spawn(move || watch(kind, parent));
+    let answer = exchange(kind, address.as_ref())
+        .unwrap_or_else(|error| give_up(kind, &format!("the adapter cannot be reached ({error})")));
+    if parent_id() != parent || io::stdout().write_all(&answer).is_err() {
+        tell_gate(wire::UNHEARD);
+        process::exit(BLOCK);
     }
+    process::exit(0)
 }
 
-fn exchange(kind: Kind, address: &Path) -> io::Result<()> {
+fn exchange(kind: Kind, address: &Path) -> io::Result<Vec<u8>> {
     let mut payload = Vec::new();
     io::stdin()
         .take(MAX_PAYLOAD_BYTES as u64 + 1)
         .read_to_end(&mut payload)?;
     let mut stream = endpoint::connect(address)?;
-    stream.write_all(format!("{} {}\n", kind.name(), payload.len()).as_bytes())?;
+    stream.write_all(wire::header(kind, payload.len()).as_bytes())?;
     if payload.len() <= MAX_PAYLOAD_BYTES {
         stream.write_all(&payload)?;
     } else {
@@ -106,12 +129,55 @@ fn exchange(kind: Kind, address: &Path) -> io::Result<()> {
         io::copy(&mut io::stdin(), &mut io::sink())?;
     }
 
-    let mut answer = String::new();
-    BufReader::new(stream).read_line(&mut answer)?;
-    if !answer.ends_with('\n') {
+    let mut reader = BufReader::new(CONNECTION.get_or_init(|| stream));
+    while reader.fill_buf()?.first() == Some(&wire::STILL_DECIDING) {
+        reader.consume(1);
+        HAS_HEARD_GATE.store(true, Ordering::Relaxed);
+    }
+    let mut answer = Vec::new();
+    reader.read_until(b'\n', &mut answer)?;
+    if !answer.ends_with(b"\n") {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    io::stdout().write_all(answer.as_bytes())
+    Ok(answer)
+}
+
+/// Ends the relay when the gate has been silent too long, or Junie no longer waits for it.
+fn watch(kind: Kind, parent: Option<u32>) -> ! {
+    let mut silence = Duration::ZERO;
+    while silence < kind.relay_timeout() {
+        let before = Instant::now();
+        thread::sleep(WATCH_INTERVAL);
+        silence += before.elapsed().min(LONGEST_GAP);
+        if HAS_HEARD_GATE.swap(false, Ordering::Relaxed) {
+            silence = Duration::ZERO;
+        }
+        // Junie may kill the hook's shell alone. Leaving shows the gate that it did.
+        if CONNECTION.get().is_some() && parent_id() != parent {
+            process::exit(BLOCK);
+        }
+    }
+    // On Windows a write would wait for the other thread's read.
+    if cfg!(unix) {
+        tell_gate(wire::GAVE_UP);
+    }
+    give_up(kind, "the adapter did not answer in time")
+}
+
+fn tell_gate(byte: u8) {
+    if let Some(mut connection) = CONNECTION.get() {
+        // A frozen gate may have left the socket full.
+        #[cfg(unix)]
+        let _ = connection.set_write_timeout(Some(WATCH_INTERVAL));
+        let _ = connection.write_all(&[byte]);
+    }
+}
+
+fn parent_id() -> Option<u32> {
+    #[cfg(unix)]
+    return Some(std::os::unix::process::parent_id());
+    #[cfg(not(unix))]
+    None
 }
 
 fn give_up(kind: Kind, cause: &str) -> ! {

@@ -1,6 +1,6 @@
 //! The hook command, as Junie's shell will read it.
 
-use crate::Error;
+use crate::error::Error;
 
 /// The shell through which Junie runs a hook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,10 @@ impl Shell {
     };
 
     /// A command line in which each word stays one word of plain text.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Relay`] if a word holds a character that this shell cannot quote.
     pub fn join(self, words: &[&str]) -> Result<String, Error> {
         let quoted: Option<Vec<String>> = words.iter().map(|word| self.quote(word)).collect();
         let line = quoted

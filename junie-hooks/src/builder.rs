@@ -1,0 +1,188 @@
+//! Sets a gate up.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use junie_process::Control;
+use junie_scrub::{KnownSecrets, Scrub};
+use tokio::sync::{Mutex, watch};
+
+use crate::approval::Approver;
+use crate::checks::Checks;
+use crate::error::Error;
+use crate::events::EventQueue;
+use crate::gate::Gate;
+use crate::handler::HookHandler;
+use crate::input::HookContext;
+use crate::policy::Policy;
+use crate::questions::Questions;
+use crate::redactor::Redactor;
+use crate::relay::Relay;
+use crate::remembered::Remembered;
+use crate::responder::Responder;
+use crate::tool_calls::ToolCalls;
+use crate::wire::LONGEST_WAIT;
+
+const DEFAULT_APPROVAL_TIMEOUT: Duration = Duration::from_secs(10 * 60);
+
+/// The settings of a [`Gate`].
+#[must_use]
+pub struct GateBuilder {
+    policy: Policy,
+    context: HookContext,
+    redactor: Redactor,
+    control: Control,
+    approver: Option<Arc<dyn Approver>>,
+    approval_timeout: Duration,
+    remembered: Vec<Remembered>,
+    max_tool_calls: Option<u64>,
+    checks: Arc<Checks>,
+}
+
+impl Gate {
+    /// A gate for this policy, with nobody to ask, no limit and no checks.
+    pub fn builder(policy: Policy, context: HookContext) -> GateBuilder {
+        GateBuilder {
+            policy,
+            context,
+            redactor: Redactor::default(),
+            control: Control::default(),
+            approver: None,
+            approval_timeout: DEFAULT_APPROVAL_TIMEOUT,
+            remembered: Vec::new(),
+            max_tool_calls: None,
+            checks: Arc::default(),
+        }
+    }
+
+    /// Starts to listen for one handler. It must be called inside a tokio runtime.
+    ///
+    /// # Errors
+    ///
+    /// As [`GateBuilder::open`].
+    pub fn open(
+        handler: Arc<dyn HookHandler>,
+        context: HookContext,
+        secrets: KnownSecrets,
+        relay: &Relay,
+    ) -> Result<Self, Error> {
+        Self::builder(Policy::default().handler(handler), context)
+            .secrets(secrets)
+            .open(relay)
+    }
+}
+
+impl GateBuilder {
+    /// Keeps these keys from everything but the policy's rules.
+    pub fn secrets(mut self, secrets: KnownSecrets) -> Self {
+        self.redactor.secrets = secrets;
+        self
+    }
+
+    /// Sets a scrubber of your own, which runs after the known keys are gone.
+    pub fn scrub(mut self, scrub: Arc<dyn Scrub>) -> Self {
+        self.redactor.hosts_own = Some(scrub);
+        self
+    }
+
+    /// Pauses Junie's idle clock during each hook, and all its clocks while a person is asked.
+    pub fn control(mut self, control: Control) -> Self {
+        self.control = control;
+        self
+    }
+
+    /// Puts each `ask` to a person.
+    pub fn approver(mut self, approver: Arc<dyn Approver>) -> Self {
+        self.approver = Some(approver);
+        self
+    }
+
+    /// Denies a question that has been open this long: 10 minutes unless set, and a week at most.
+    ///
+    /// With its time in the queue, a question is denied after three times as long.
+    pub fn approval_timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
+        self.approval_timeout = timeout
+            .into()
+            .unwrap_or(DEFAULT_APPROVAL_TIMEOUT)
+            .min(LONGEST_WAIT);
+        self
+    }
+
+    /// Sets the answers that were given for the session in earlier turns. None lifts a denial.
+    pub fn remembered(mut self, answers: Vec<Remembered>) -> Self {
+        self.remembered = answers;
+        self
+    }
+
+    /// Denies the call after this many, with the fatal `junie_tool_limit`.
+    ///
+    /// Denied calls count, and Junie's closing call does not.
+    pub fn max_tool_calls(mut self, limit: impl Into<Option<u64>>) -> Self {
+        self.max_tool_calls = limit.into();
+        self
+    }
+
+    /// Runs these checks at `Stop`, and sends Junie back if one fails.
+    pub fn checks(mut self, checks: Arc<Checks>) -> Self {
+        self.checks = checks;
+        self
+    }
+
+    /// Whether the gate would have anything to do. If not, Junie needs no hooks.
+    pub fn is_needed(&self) -> bool {
+        !self.policy.is_empty() || self.max_tool_calls.is_some() || !self.checks.is_empty()
+    }
+
+    /// Starts to listen. It must be called inside a tokio runtime.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Policy::check`]; [`Error::Relay`] if the relay's program is missing or cannot be
+    /// quoted; [`Error::Endpoint`] if no socket or pipe can be made.
+    pub fn open(self, relay: &Relay) -> Result<Gate, Error> {
+        self.policy.check(self.context.cwd.as_ref())?;
+        let policy = Arc::new(self.policy.with_a_person(self.approver.is_some()));
+        let events = Arc::new(EventQueue::default());
+        let questions = Questions {
+            approver: self.approver,
+            timeout: self.approval_timeout,
+            answers: watch::Sender::new(self.remembered),
+            floor: Mutex::new(()),
+            control: self.control.clone(),
+            events: Arc::clone(&events),
+        };
+        let tool_calls = ToolCalls {
+            policy: Arc::clone(&policy),
+            context: self.context.clone(),
+            redactor: self.redactor.clone(),
+            questions,
+            events: Arc::clone(&events),
+            limit: self.max_tool_calls,
+            count: AtomicU64::new(0),
+        };
+        let responder = Responder {
+            policy,
+            context: self.context,
+            redactor: self.redactor,
+            tool_calls,
+            checks: self.checks,
+            control: self.control,
+            events,
+            has_been_reached: AtomicBool::new(false),
+            denies_all: watch::Sender::new(false),
+            session_end: OnceLock::new(),
+        };
+        Gate::listen(responder, relay)
+    }
+}
+
+impl fmt::Debug for GateBuilder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("GateBuilder")
+            .field("policy", &self.policy)
+            .finish_non_exhaustive()
+    }
+}

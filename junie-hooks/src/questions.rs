@@ -1,0 +1,123 @@
+//! The queue of questions for one person.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use junie_process::Control;
+use tokio::sync::{Mutex, watch};
+use tokio::time::timeout;
+
+use crate::approval::{Approver, Question};
+use crate::events::{EventQueue, GateEvent};
+use crate::handler::without_panic;
+use crate::output::{Decision, HookOutput};
+use crate::remembered::{Remembered, Subject};
+
+/// A question may wait behind two that take all their time, and still get all of its own.
+const TIMEOUTS_IN_QUEUE: u32 = 3;
+
+pub(crate) struct Questions {
+    pub(crate) approver: Option<Arc<dyn Approver>>,
+    pub(crate) timeout: Duration,
+    pub(crate) answers: watch::Sender<Vec<Remembered>>,
+    /// Held while a question is open. It is handed on in the order of arrival.
+    pub(crate) floor: Mutex<()>,
+    pub(crate) control: Control,
+    pub(crate) events: Arc<EventQueue>,
+}
+
+impl Questions {
+    /// The longest that [`Questions::ask`] takes. `None` if there is nobody to ask.
+    pub(crate) fn longest_wait(&self) -> Option<Duration> {
+        self.approver
+            .as_ref()
+            .map(|_| self.timeout * TIMEOUTS_IN_QUEUE)
+    }
+
+    pub(crate) fn has_answers(&self) -> bool {
+        !self.answers.borrow().is_empty()
+    }
+
+    /// What an earlier answer for the session says.
+    pub(crate) fn recall(&self, subject: &Subject) -> Option<HookOutput> {
+        Some(match subject.settled_by(&self.answers.borrow())? {
+            true => HookOutput::decide(Decision::Allow, "a person allowed this for the session"),
+            false => HookOutput::deny("a person denied this for the session; do not try it again"),
+        })
+    }
+
+    /// Allows or denies. `None` if there is nobody to ask.
+    pub(crate) async fn ask(&self, question: &Question, subject: &Subject) -> Option<HookOutput> {
+        let waiting = self.queue(self.approver.as_deref()?, question, subject);
+        // Past this, Junie's own timeout would let the tool run.
+        let answer = timeout(self.longest_wait()?, waiting).await;
+        Some(answer.unwrap_or_else(|_| unanswered(question)))
+    }
+
+    async fn queue(
+        &self,
+        approver: &dyn Approver,
+        question: &Question,
+        subject: &Subject,
+    ) -> HookOutput {
+        let _clocks = self.control.pause_clocks();
+        let mut new_answers = self.answers.subscribe();
+        let mut turn = pin!(self.floor.lock());
+        loop {
+            if let Some(output) = self.recall(subject) {
+                return output;
+            }
+            tokio::select! {
+                biased;
+                _ = new_answers.changed() => {}
+                _floor = &mut turn => return match self.recall(subject) {
+                    Some(output) => output,
+                    None => self.put(approver, question, subject).await,
+                },
+            }
+        }
+    }
+
+    async fn put(
+        &self,
+        approver: &dyn Approver,
+        question: &Question,
+        subject: &Subject,
+    ) -> HookOutput {
+        self.events.push(GateEvent::QuestionOpened {
+            tool: crate::summary::one_line(&question.tool_name),
+            summary: crate::summary::of(&question.tool_input),
+        });
+        let _closing = self.events.push_later(GateEvent::QuestionClosed);
+        let asking = without_panic(async { approver.approve(question).await });
+        let answer = match timeout(self.timeout, asking).await {
+            Ok(Some(Ok(answer))) => answer,
+            Ok(Some(Err(error))) => {
+                return HookOutput::deny(format!("a person could not be asked: {error}"));
+            }
+            Ok(None) => {
+                return HookOutput::deny("a person could not be asked: the approver panicked");
+            }
+            Err(_) => return unanswered(question),
+        };
+        if answer.lasts() {
+            for remembered in subject.remember(answer.allows()) {
+                self.events.push(GateEvent::Remember(remembered.clone()));
+                self.answers.send_modify(|answers| answers.push(remembered));
+            }
+        }
+        if answer.allows() {
+            HookOutput::decide(Decision::Allow, "a person allowed this")
+        } else {
+            HookOutput::deny(format!("a person denied this ({})", question.reason))
+        }
+    }
+}
+
+fn unanswered(question: &Question) -> HookOutput {
+    HookOutput::deny(format!(
+        "nobody approved this within `limits.approvalTimeout` ({})",
+        question.reason
+    ))
+}

@@ -1,0 +1,211 @@
+//! Turns one payload into one answer, whatever a handler or a person does.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use junie_process::Control;
+use junie_scrub::Scrub;
+use serde_json::Value;
+use tokio::sync::watch;
+
+use crate::checks::Checks;
+use crate::events::{EventQueue, GateEvent, LaterEvent};
+use crate::handler::{HookHandler, within};
+use crate::input::{HookContext, HookEvent};
+use crate::native::Kind;
+use crate::output::{Decision, HookOutput};
+use crate::payload;
+use crate::policy::Policy;
+use crate::redactor::Redactor;
+use crate::tool_calls::{Call, Label, ToolCalls, failure};
+use crate::wire::ExtraTime;
+
+const ENDING: &str = "the turn is ending";
+
+pub(crate) struct Responder {
+    pub(crate) policy: Arc<Policy>,
+    pub(crate) context: HookContext,
+    pub(crate) redactor: Redactor,
+    pub(crate) tool_calls: ToolCalls,
+    pub(crate) checks: Arc<Checks>,
+    pub(crate) control: Control,
+    pub(crate) events: Arc<EventQueue>,
+    pub(crate) has_been_reached: AtomicBool,
+    pub(crate) denies_all: watch::Sender<bool>,
+    /// Junie's own `SessionEnd`, kept until the gate closes so that it is delivered once.
+    pub(crate) session_end: OnceLock<HookEvent>,
+}
+
+/// An answer for Junie. Keep it until the relay has hung up.
+pub(crate) struct Reply<'r> {
+    pub(crate) native: Value,
+    /// Junie must have its denial before the owner is told to stop it.
+    _fatal: Option<LaterEvent<'r>>,
+}
+
+impl Responder {
+    pub(crate) fn extra_time(&self) -> ExtraTime {
+        ExtraTime {
+            for_a_person: self.tool_calls.questions.longest_wait(),
+            for_checks: self.checks.longest_run(),
+        }
+    }
+
+    /// `payload` is `None` if it was too large to receive.
+    pub(crate) async fn answer(&self, kind: Kind, payload: Option<Vec<u8>>) -> Reply<'_> {
+        let mut fatal = None;
+        let output = match payload::read(kind, payload) {
+            Ok(HookEvent::PreToolUse {
+                tool_name,
+                tool_input,
+            }) => {
+                let call = Call::new(tool_name, tool_input, &self.redactor);
+                let label = call.label();
+                match self.tool_calls.count(&label) {
+                    Some((denial, event)) => {
+                        fatal = Some(self.events.push_later(event));
+                        self.tool_calls.announce(&label, denial)
+                    }
+                    None => self.answer_call(call, &label).await,
+                }
+            }
+            Err(cause) if kind == Kind::PreToolUse => {
+                self.tool_calls.announce(&Label::unknown(), failure(&cause))
+            }
+            Err(cause) => self.warn_of_failure(kind, &cause),
+            Ok(event) => {
+                self.answer_other(kind, event.scrubbed(&self.redactor))
+                    .await
+            }
+        };
+        Reply {
+            native: self.redactor.scrub_strings(&output.to_native(kind.name())),
+            _fatal: fatal,
+        }
+    }
+
+    /// Junie has stopped waiting for a hook that it had no answer from.
+    pub(crate) fn note_abandoned(&self, kind: Kind) {
+        if kind == Kind::PreToolUse && !*self.denies_all.borrow() {
+            self.checks.note_tool_run();
+            self.events.push(GateEvent::Fatal {
+                code: "junie_gate_bypassed",
+                message: "Junie stopped waiting for the policy's verdict on a tool call, and may have run it; check the project, and run `junie-adapter doctor --live`".to_owned(),
+            });
+        }
+    }
+
+    /// The relay has answered for a gate that was silent too long.
+    pub(crate) fn note_relay_gave_up(&self, kind: Kind) {
+        const CAUSE: &str = "the adapter did not answer in time";
+        if kind == Kind::PreToolUse {
+            self.tool_calls.announce(&Label::unknown(), failure(CAUSE));
+        } else {
+            self.warn_of_failure(kind, CAUSE);
+        }
+    }
+
+    pub(crate) async fn end_session(&self, patience: Duration) {
+        let event = self
+            .session_end
+            .get()
+            .cloned()
+            .unwrap_or(HookEvent::SessionEnd {
+                reason: "other".to_owned(),
+            });
+        self.tell_policy(Kind::SessionEnd, event, patience).await;
+    }
+
+    async fn answer_call(&self, call: Call, label: &Label) -> HookOutput {
+        let decided = if self.events.has_had_fatal() && !label.is_closing {
+            None
+        } else {
+            self.unless_denying_all(self.tool_calls.decide(call)).await
+        };
+        let Some(output) = decided else {
+            return self.tool_calls.record(label, HookOutput::deny(ENDING));
+        };
+        if !label.is_closing && output.tool_decision() != Some(Decision::Deny) {
+            self.checks.note_tool_run();
+        }
+        self.tool_calls.announce(label, output)
+    }
+
+    async fn answer_other(&self, kind: Kind, event: HookEvent) -> HookOutput {
+        match event {
+            HookEvent::SessionEnd { .. } => {
+                self.session_end.get_or_init(|| event);
+                HookOutput::default()
+            }
+            HookEvent::Stop {
+                ref last_assistant_message,
+                ..
+            } => {
+                let stopping = self.answer_stop(last_assistant_message.as_deref(), event.clone());
+                self.unless_denying_all(stopping).await.unwrap_or_default()
+            }
+            _ => self.tell_policy(kind, event, kind.handler_timeout()).await,
+        }
+    }
+
+    /// A reason for more work may be a whole test log, so Junie gets it in full.
+    async fn answer_stop(&self, answer: Option<&str>, event: HookEvent) -> HookOutput {
+        let output = self
+            .tell_policy(Kind::Stop, event, Kind::Stop.handler_timeout())
+            .await;
+        if output.tool_decision() == Some(Decision::Deny) {
+            let effect = if output.ends_task {
+                "ended the task"
+            } else {
+                "sent Junie back to work"
+            };
+            let reason = self
+                .redactor
+                .short(output.reason.as_deref().unwrap_or("no reason was given"));
+            self.events.notify(
+                "junie_stop_blocked",
+                format!("the policy {effect}: {reason}"),
+            );
+            return output;
+        }
+        if self.events.has_had_fatal() {
+            return output;
+        }
+        let Some(objection) = self.checks.at_stop(answer).await else {
+            return output;
+        };
+        let headline = self.redactor.short(&objection.headline);
+        self.events.notify(
+            "junie_stop_blocked",
+            format!("Junie was sent back to work: {headline}"),
+        );
+        HookOutput::deny(objection.for_junie)
+    }
+
+    async fn tell_policy(&self, kind: Kind, event: HookEvent, patience: Duration) -> HookOutput {
+        let (policy, input) = (Arc::clone(&self.policy), self.context.input(event));
+        within(patience, async move { policy.handle(&input).await })
+            .await
+            .unwrap_or_else(|cause| self.warn_of_failure(kind, &cause))
+    }
+
+    fn warn_of_failure(&self, kind: Kind, cause: &str) -> HookOutput {
+        let message = format!(
+            "the {} hook failed: {}",
+            kind.name(),
+            self.redactor.short(cause)
+        );
+        self.events.notify("junie_hook_failed", message);
+        HookOutput::default()
+    }
+
+    async fn unless_denying_all<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        let mut denies_all = self.denies_all.subscribe();
+        tokio::select! {
+            biased;
+            _ = denies_all.wait_for(|denies| *denies) => None,
+            done = work => Some(done),
+        }
+    }
+}
