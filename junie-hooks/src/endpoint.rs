@@ -2,8 +2,6 @@
 
 pub(crate) use platform::{Connection, Listener, connect};
 
-const PREFIX: &str = "junie-gate-";
-
 #[cfg(unix)]
 mod platform {
     use std::fs::Permissions;
@@ -19,7 +17,7 @@ mod platform {
     pub(crate) struct Listener {
         socket: UnixListener,
         pub(crate) address: String,
-        _folder: TempDir,
+        folder: TempDir,
     }
 
     impl Listener {
@@ -29,7 +27,7 @@ mod platform {
 
         fn bind_in(parent: &Path) -> io::Result<Self> {
             let folder = tempfile::Builder::new()
-                .prefix(super::PREFIX)
+                .prefix("junie-gate-")
                 .permissions(Permissions::from_mode(0o700))
                 .tempdir_in(parent)?;
             let path = folder.path().join("socket");
@@ -40,8 +38,12 @@ mod platform {
             Ok(Self {
                 socket: UnixListener::bind(&path)?,
                 address,
-                _folder: folder,
+                folder,
             })
+        }
+
+        pub(crate) fn folder(&self) -> Option<&Path> {
+            Some(self.folder.path())
         }
 
         pub(crate) async fn accept(&mut self) -> io::Result<UnixStream> {
@@ -78,8 +80,7 @@ mod platform {
     impl Listener {
         pub(crate) fn bind() -> io::Result<Self> {
             let address = format!(
-                r"\\.\pipe\{}{:016x}",
-                super::PREFIX,
+                r"\\.\pipe\junie-gate-{:016x}",
                 RandomState::new().hash_one(std::process::id())
             );
             Ok(Self {
@@ -88,6 +89,10 @@ mod platform {
                     .create(&address)?,
                 address,
             })
+        }
+
+        pub(crate) fn folder(&self) -> Option<&Path> {
+            None
         }
 
         pub(crate) async fn accept(&mut self) -> io::Result<NamedPipeServer> {

@@ -1,6 +1,7 @@
 //! The owner's handle on one turn's gate.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -21,6 +22,7 @@ use crate::server::serve;
 pub struct Gate {
     responder: Arc<Responder>,
     hooks: Map<String, Value>,
+    folder: Option<PathBuf>,
     closing: oneshot::Sender<()>,
     server: JoinSet<()>,
 }
@@ -29,6 +31,7 @@ impl Gate {
     pub(crate) fn listen(responder: Responder, relay: &Relay) -> Result<Self, Error> {
         let listener = Listener::bind().map_err(Error::Endpoint)?;
         let hooks = relay.hooks(&listener.address, responder.extra_time())?;
+        let folder = listener.folder().map(Path::to_owned);
         let responder = Arc::new(responder);
         let (closing, closed) = oneshot::channel();
         let mut server = JoinSet::new();
@@ -36,6 +39,7 @@ impl Gate {
         Ok(Self {
             responder,
             hooks,
+            folder,
             closing,
             server,
         })
@@ -44,6 +48,11 @@ impl Gate {
     /// The value of `hooks` in Junie's config.
     pub fn hooks(&self) -> &Map<String, Value> {
         &self.hooks
+    }
+
+    /// The temporary folder of its socket, which goes when the gate closes. `None` on Windows.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
     }
 
     /// Whether a hook of any kind has arrived. If Junie works before one has, it skips its hooks.
