@@ -7,6 +7,7 @@ mod continuation;
 mod error;
 mod launch;
 mod pump;
+pub mod sandbox;
 mod session;
 mod store;
 mod turn;

@@ -33,6 +33,16 @@ pub fn bootstrap_dir(vars: &Vars) -> Result<PathBuf, Error> {
     }
 }
 
+/// The folder that holds the state folder of every project.
+///
+/// # Errors
+/// What [`real_home`] gives.
+pub fn projects_dir(vars: &Vars) -> Result<PathBuf, Error> {
+    let projects = entry(vars, "HOME_PROJECTS_DIR")
+        .map_or_else(|| Path::new(".oneworks").join("projects"), PathBuf::from);
+    Ok(real_home(vars)?.join(projects))
+}
+
 /// The state folder of the project at `cwd`. A repository's subfolders and worktrees share one.
 ///
 /// # Errors
@@ -72,12 +82,6 @@ pub(crate) fn repository_of(project: &Path) -> PathBuf {
         Some(bare) => bare,
         None => project,
     }
-}
-
-fn projects_dir(vars: &Vars) -> Result<PathBuf, Error> {
-    let projects = entry(vars, "HOME_PROJECTS_DIR")
-        .map_or_else(|| Path::new(".oneworks").join("projects"), PathBuf::from);
-    Ok(real_home(vars)?.join(projects))
 }
 
 fn entry<'v>(vars: &'v Vars, name: &str) -> Option<&'v str> {

@@ -1,0 +1,53 @@
+//! A profile with its paths resolved: what a child may do with any path. Nothing here does I/O.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// What a child may do with a path, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Access {
+    /// Its content cannot be read.
+    Hidden,
+    /// It can be read and run.
+    Read,
+    /// It can also be written, and within it anything can be made, moved and removed.
+    Write,
+}
+
+/// Rules that do not contradict each other, on paths that are absolute and free of links.
+/// [`Profile::plan`](crate::Profile::plan) makes one. The default reads all and writes nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Plan {
+    pub(crate) writable: BTreeSet<PathBuf>,
+    /// [`Access::Hidden`] or [`Access::Read`]. The nearest entry above a path counts.
+    pub(crate) visibility: BTreeMap<PathBuf, Access>,
+}
+
+impl Plan {
+    /// What the child may do with `path`, which must be absolute and free of links.
+    pub fn access(&self, path: &Path) -> Access {
+        if self.writable_around(path).is_some() {
+            return Access::Write;
+        }
+        let nearest = path.ancestors().find_map(|it| self.visibility.get(it));
+        nearest.copied().unwrap_or(Access::Read)
+    }
+
+    /// The writable paths.
+    pub fn writable(&self) -> impl Iterator<Item = &Path> {
+        self.writable.iter().map(PathBuf::as_path)
+    }
+
+    /// Every rule, in an order in which the last that covers a path decides.
+    pub fn rules(&self) -> impl Iterator<Item = (&Path, Access)> {
+        let visibility = self.visibility.iter();
+        visibility
+            .map(|(path, access)| (path.as_path(), *access))
+            .chain(self.writable().map(|path| (path, Access::Write)))
+    }
+
+    pub(crate) fn writable_around<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        path.ancestors().find(|it| self.writable.contains(*it))
+    }
+}
