@@ -22,6 +22,7 @@ use crate::status::Status;
 
 fn main() -> ExitCode {
     junie_hooks::relay_if_invoked();
+    junie_env::janitor_if_invoked();
     std::panic::set_hook(Box::new(report_panic));
 
     let secrets = ProcessEnv.vars().secrets();

@@ -1,5 +1,6 @@
-//! Requests to stop, which must end in a clean-up and not in sudden death.
+//! Requests to stop, which must end in a clean-up and not in sudden death, and Ctrl-Z.
 
+use junie_process::Control;
 use junie_session::Error;
 
 use crate::status::out_of_resources;
@@ -10,14 +11,15 @@ pub(crate) struct Interrupts(Vec<tokio::signal::unix::Signal>);
 #[cfg(unix)]
 impl Interrupts {
     pub(crate) fn listen() -> Result<Self, Error> {
-        use std::io::{IsTerminal, stderr};
         use tokio::signal::unix::{SignalKind, signal};
 
-        // Listening would undo `nohup`, which also takes stderr away from the terminal.
-        let hangup = stderr().is_terminal().then(SignalKind::hangup);
-        let kinds = [SignalKind::interrupt(), SignalKind::terminate()]
+        // SIGINT counts even where it was ignored: a script's `&` does that unasked, and the
+        // script still expects `kill -INT` to cancel.
+        let always = [SignalKind::interrupt(), SignalKind::terminate()];
+        let unless_ignored = [SignalKind::hangup(), SignalKind::quit()];
+        let kinds = always
             .into_iter()
-            .chain(hangup);
+            .chain(unless_ignored.into_iter().filter(is_heeded));
         let signals: Result<_, _> = kinds.map(signal).collect();
         signals.map(Self).map_err(out_of_resources)
     }
@@ -39,6 +41,36 @@ impl Interrupts {
         })
         .await;
     }
+}
+
+/// From now on Ctrl-Z also pauses the children and timeouts of `control`, and `fg` resumes them.
+/// Call it once, inside the runtime.
+#[cfg(unix)]
+pub(crate) fn pause_on_ctrl_z(control: Control) -> Result<(), Error> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let kind = SignalKind::from_raw(libc::SIGTSTP);
+    if is_heeded(&kind) {
+        let mut requests = signal(kind).map_err(out_of_resources)?;
+        tokio::spawn(async move {
+            while requests.recv().await.is_some() {
+                control.suspend_with_owner();
+            }
+        });
+    }
+    Ok(())
+}
+
+/// Listening would undo an inherited ignore, as from `nohup`.
+#[cfg(unix)]
+fn is_heeded(kind: &tokio::signal::unix::SignalKind) -> bool {
+    !junie_process::is_ignored(kind.as_raw_value())
+}
+
+/// Windows has no job control.
+#[cfg(windows)]
+pub(crate) fn pause_on_ctrl_z(_control: Control) -> Result<(), Error> {
+    Ok(())
 }
 
 #[cfg(windows)]

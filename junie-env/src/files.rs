@@ -1,10 +1,11 @@
 //! Files and folders that only their owner can read.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::Error;
+use crate::error::Error;
+use crate::walk::{Access, Grants};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Durability {
@@ -40,19 +41,55 @@ pub(crate) fn write(file: &Path, content: &str, durability: Durability) -> Resul
     replace().map_err(Error::io("write", file))?;
     if durability == Durability::Synced {
         // Windows and some file systems cannot sync a folder. The file is in place either way.
-        let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
     }
     Ok(())
 }
 
-/// Removes a file, a link or a whole folder, if there is one.
+/// Removes a file, a link or a whole folder, if there is one. No link is followed, and a
+/// read-only folder inside, as Go makes them, is no obstacle.
 pub(crate) fn remove(path: &Path) -> Result<(), Error> {
-    let removed = fs::symlink_metadata(path).and_then(|metadata| match metadata.is_file() {
-        true => fs::remove_file(path),
-        false => fs::remove_dir_all(path),
-    });
+    let attempt = || {
+        let kind = fs::symlink_metadata(path)?.file_type();
+        // On Windows only this call removes a link to a folder.
+        match kind.is_dir() || kind.is_symlink() {
+            true => fs::remove_dir_all(path),
+            false => fs::remove_file(path),
+        }
+    };
+    let mut removed = attempt();
+    if matches!(&removed, Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied) {
+        let mut grants = Grants::default();
+        // The second attempt says what is still in the way.
+        let _ = grants.walk(path, Access::ChangeFolder, |_, _| {});
+        removed = attempt();
+    }
     match removed {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
         other => other.map_err(Error::io("remove", path)),
+    }
+}
+
+/// Removes what is in a folder, if there is one. A link in its place is itself removed.
+pub(crate) fn empty(folder: &Path) -> Result<(), Error> {
+    if !fs::symlink_metadata(folder).is_ok_and(|metadata| metadata.is_dir()) {
+        return remove(folder);
+    }
+    let mut grants = Grants::default();
+    grants.grant(folder, Access::ChangeFolder);
+    let entries = fs::read_dir(folder).map_err(Error::io("list", folder))?;
+    let removals = entries.flatten().map(|entry| remove(&entry.path()));
+    removals.fold(Ok(()), Result::and)
+}
+
+/// Opens a file that was seen to be a regular one. A link or a FIFO that has taken its place
+/// since is neither followed nor waited for.
+pub(crate) fn open_regular(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
+    let file = options.open(path)?;
+    match file.metadata()?.is_file() {
+        true => Ok(file),
+        false => Err(io::ErrorKind::NotFound.into()),
     }
 }

@@ -8,7 +8,9 @@ mod layout;
 mod staging;
 mod store;
 mod variables;
+mod walk;
 
+pub use cleanup::{Janitor, JanitorProgram, KeySearch, janitor_if_invoked, search_for_keys};
 pub use document::*;
 pub use error::Error;
 pub use layout::*;

@@ -1,107 +1,81 @@
-//! Overwrites keys in Junie's own files, which hold its whole environment.
+//! Overwrites keys in the files of a session, where Junie and its tools log their environment.
 
-use std::collections::VecDeque;
-use std::fs::{self, File, Metadata};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use junie_scrub::KnownSecrets;
 
-use crate::{Error, SessionDir};
+use crate::error::Error;
+use crate::files;
+use crate::walk::{self, Access, Grants};
 
-/// The coarsest clock of a common file system.
-const CLOCK_STEP: Duration = Duration::from_secs(2);
-pub(crate) const CHUNK: usize = 64 * 1024;
-
-/// The regular files that Junie may have written since then, or ever.
-pub(crate) fn changed_files(
-    dir: &SessionDir,
-    since: Option<SystemTime>,
-) -> Result<Vec<PathBuf>, Error> {
-    let since = since.and_then(|time| time.checked_sub(CLOCK_STEP));
-    let mut pending = vec![dir.data(), dir.cache()];
-    if !dir.home().is_symlink() {
-        pending.push(dir.home().join(".junie"));
-    }
-    let mut files = Vec::new();
-    while let Some(path) = pending.pop() {
-        match fs::symlink_metadata(&path) {
-            Ok(metadata) if metadata.is_dir() => {
-                let entries = fs::read_dir(&path).map_err(Error::io("look for keys in", &path))?;
-                pending.extend(entries.flatten().map(|entry| entry.path()));
-            }
-            Ok(metadata) if metadata.is_file() && changed_at(&metadata) >= since => {
-                files.push(path)
-            }
-            _ => {}
-        }
-    }
-    Ok(files)
-}
-
-/// The inode's time, which a copy that keeps timestamps cannot set back.
-#[cfg(unix)]
-fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
-    let seconds = std::os::unix::fs::MetadataExt::ctime(metadata);
-    SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds.unsigned_abs()))
-}
-
-#[cfg(not(unix))]
-fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
-    metadata.modified().ok().max(metadata.created().ok())
-}
+pub(super) const CHUNK: usize = 64 * 1024;
 
 /// Goes on after a failure, and reports the first.
-pub(crate) fn all(files: &[PathBuf], secrets: &KnownSecrets) -> Result<(), Error> {
+pub(super) fn all(files: &[PathBuf], secrets: &KnownSecrets) -> Result<(), Error> {
     if secrets.is_empty() {
         return Ok(());
     }
-    let mut outcome = Ok(());
-    for file in files {
-        outcome =
-            outcome.and(mask_file(file, secrets).map_err(Error::io("mask the keys in", file)));
-    }
-    outcome
+    let mask = |file| mask_file(file, secrets).map_err(Error::io("mask the keys in", file));
+    let outcomes = files.iter().map(PathBuf::as_path).map(mask);
+    outcomes.fold(Ok(()), Result::and)
 }
 
 /// In place, so that it needs no free space and no second copy of a key.
 fn mask_file(path: &Path, secrets: &KnownSecrets) -> io::Result<()> {
-    let mut file = File::open(path)?;
+    let mut file = match open(path) {
+        Err(error) if walk::is_out_of_reach(&error) => return Ok(()),
+        other => other?,
+    };
     let mut stream = secrets.masking_stream();
     let mut patcher = Patcher {
         path,
+        writer: None,
         offset: 0,
-        original: VecDeque::new(),
+        original: Vec::with_capacity(CHUNK),
     };
-    let (mut chunk, mut masked) = (vec![0; CHUNK], Vec::new());
+    let mut masked = Vec::new();
     loop {
-        let length = file.read(&mut chunk)?;
-        if length == 0 {
+        let held = patcher.original.len();
+        let mut next = Read::by_ref(&mut file).take(CHUNK as u64);
+        let is_last = next.read_to_end(&mut patcher.original)? < CHUNK;
+        stream.push(&patcher.original[held..], &mut masked);
+        if is_last {
             stream.finish(&mut masked);
             return patcher.apply(&masked);
         }
-        patcher.original.extend(&chunk[..length]);
-        stream.push(&chunk[..length], &mut masked);
         patcher.apply(&masked)?;
         masked.clear();
     }
 }
 
-/// Writes back only the pieces that differ.
+/// Writes back only the bytes that differ, so that it cannot undo what another process, such as
+/// the janitor of a session inside this one, masks meanwhile.
 struct Patcher<'p> {
     path: &'p Path,
+    /// Opened at the first key.
+    writer: Option<File>,
     offset: u64,
     /// What has been read from `offset` on.
-    original: VecDeque<u8>,
+    original: Vec<u8>,
 }
 
 impl Patcher<'_> {
     fn apply(&mut self, masked: &[u8]) -> io::Result<()> {
-        if !self.original.make_contiguous().starts_with(masked) {
-            let mut file = open_for_writing(self.path)?;
-            file.seek(SeekFrom::Start(self.offset))?;
-            file.write_all(masked)?;
+        if !self.original.starts_with(masked) {
+            let writer = match &mut self.writer {
+                Some(writer) => writer,
+                None => self.writer.insert(open_for_writing(self.path)?),
+            };
+            let mut at = 0;
+            for run in masked.chunk_by(|left, right| (*left == b'*') == (*right == b'*')) {
+                if !self.original[at..].starts_with(run) {
+                    writer.seek(SeekFrom::Start(self.offset + at as u64))?;
+                    writer.write_all(run)?;
+                }
+                at += run.len();
+            }
         }
         self.original.drain(..masked.len());
         self.offset += masked.len() as u64;
@@ -109,21 +83,38 @@ impl Patcher<'_> {
     }
 }
 
-/// Opens even a read-only file, and leaves its permissions as they were.
-fn open_for_writing(path: &Path) -> io::Result<File> {
-    let permissions = fs::metadata(path)?.permissions();
-    let mut writable = permissions.clone();
-    #[cfg(unix)]
-    std::os::unix::fs::PermissionsExt::set_mode(&mut writable, 0o600);
-    #[cfg(not(unix))]
-    #[allow(
-        clippy::permissions_set_readonly_false,
-        reason = "it widens access only on Unix"
-    )]
-    writable.set_readonly(false);
+/// Opens even a file of mode 000, and leaves its permissions as they were.
+pub(super) fn open(path: &Path) -> io::Result<File> {
+    let attempt = || files::open_regular(path, File::options().read(true));
+    let mut grants = Grants::default();
+    match attempt() {
+        Err(_) if grants.grant(path, Access::ReadFile) => attempt(),
+        result => result,
+    }
+}
 
-    fs::set_permissions(path, writable)?;
-    let file = File::options().write(true).open(path);
-    fs::set_permissions(path, permissions)?;
-    file
+fn open_for_writing(path: &Path) -> io::Result<File> {
+    #[cfg(unix)]
+    replace_hard_link(path)?;
+    let mut grants = Grants::default();
+    grants.grant(path, Access::WriteFile);
+    files::open_regular(path, File::options().write(true))
+}
+
+/// The file's other names may be the user's own, so the session gets a copy to mask.
+#[cfg(unix)]
+fn replace_hard_link(path: &Path) -> io::Result<()> {
+    let mut file = open(path)?;
+    let metadata = file.metadata()?;
+    if std::os::unix::fs::MetadataExt::nlink(&metadata) <= 1 {
+        return Ok(());
+    }
+    let folder = path.parent().unwrap_or(path);
+    let mut grants = Grants::default();
+    grants.grant(folder, Access::ChangeFolder);
+    let mut copy = tempfile::NamedTempFile::new_in(folder)?;
+    io::copy(&mut file, copy.as_file_mut())?;
+    copy.as_file().set_permissions(metadata.permissions())?;
+    copy.persist(path)?;
+    Ok(())
 }

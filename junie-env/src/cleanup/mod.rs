@@ -1,7 +1,12 @@
 //! Takes the keys out of a session's files.
 
-mod leftovers;
+mod changed;
+mod janitor;
+mod leaks;
+mod logged_keys;
 mod mask;
 mod sweep;
 
+pub use janitor::{Janitor, JanitorProgram, janitor_if_invoked};
+pub use leaks::{KeySearch, search_for_keys};
 pub(crate) use sweep::{after_turn, mark_unclean, recover};

@@ -5,48 +5,147 @@ use std::time::SystemTime;
 
 use junie_scrub::KnownSecrets;
 
-use super::{leftovers, mask};
+use super::{changed, logged_keys, mask};
+use crate::error::Error;
 use crate::files::{self, Durability};
-use crate::{Error, SessionDir, SessionLock};
+use crate::layout::SessionDir;
+use crate::store::SessionLock;
+use crate::walk::{Access, Grants};
 
-impl SessionLock {
-    /// Does the clean-up of a turn whose adapter was killed, without waiting for the next turn.
-    pub fn recover(&self, secrets: &KnownSecrets) -> Result<(), Error> {
-        recover(&self.dir, secrets)?;
-        files::remove(&self.dir.assets("mcp"))
+/// An empty file in the session's root that says what the next clean-up has to cover.
+#[derive(Clone, Copy)]
+enum Mark {
+    /// It exists from a turn's start to the end of its clean-up, and dates that start.
+    Unclean,
+    /// The whole session has been masked once. Version 0.1.0 left out most of the home.
+    HomeMasked,
+    /// Processes were left running, and may write a key between turns.
+    Daemons,
+}
+
+impl Mark {
+    fn path(self, dir: &SessionDir) -> PathBuf {
+        dir.root().join(match self {
+            Self::Unclean => "unclean",
+            Self::HomeMasked => "home-masked",
+            Self::Daemons => "daemons",
+        })
+    }
+
+    fn is_set(self, dir: &SessionDir) -> bool {
+        self.path(dir).exists()
+    }
+
+    fn set(self, dir: &SessionDir) -> Result<(), Error> {
+        files::write(&self.path(dir), "", Durability::Scratch)
     }
 }
 
+/// Which keys to mask.
+#[derive(Clone, Copy, PartialEq)]
+enum Keys {
+    Known,
+    /// Those of an earlier turn too, which may have been rotated since.
+    KnownAndLogged,
+}
+
+impl SessionLock {
+    /// Cleans the whole session, without waiting for the next turn: removes `mcp.json` and the
+    /// temporary files, and masks `secrets` and any key that is logged beside its variable's name.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] for the first file that could not be cleaned. The others have been.
+    pub fn recover(&self, secrets: &KnownSecrets) -> Result<(), Error> {
+        clean(&self.dir, secrets, Keys::KnownAndLogged, None)
+    }
+}
+
+impl SessionDir {
+    /// Notes that a turn has left processes running. From now on each turn also masks what has
+    /// changed since the one before. Call it while the session is locked.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if the note cannot be written.
+    pub fn note_daemons(&self) -> Result<(), Error> {
+        Mark::Daemons.set(self)
+    }
+}
+
+/// Masks what a killed adapter left, or one that does not clean up and ran the turns since ours.
+pub(crate) fn recover(dir: &SessionDir, secrets: &KnownSecrets) -> Result<(), Error> {
+    let last_start = modified(&dir.last_turn_file()).filter(|_| Mark::HomeMasked.is_set(dir));
+    // Only our own clean-up removes the folder of `mcp.json`.
+    let is_clean = last_start.is_some()
+        && !Mark::Unclean.is_set(dir)
+        && !Mark::Daemons.is_set(dir)
+        && !dir.assets("mcp").exists();
+    if is_clean {
+        return Ok(());
+    }
+    clean(dir, secrets, Keys::KnownAndLogged, last_start)
+}
+
+/// Begins a turn, after [`recover`].
 pub(crate) fn mark_unclean(dir: &SessionDir) -> Result<(), Error> {
-    files::write(&unclean_mark(dir), "", Durability::Scratch)
+    if !Mark::HomeMasked.is_set(dir) {
+        Mark::HomeMasked.set(dir)?;
+    }
+    Mark::Unclean.set(dir)
 }
 
-/// Removes `mcp.json` and masks `secrets` in the files that Junie changed.
+/// Removes `mcp.json` and the temporary files, and masks `secrets` in what the turn changed.
 pub(crate) fn after_turn(dir: &SessionDir, secrets: &KnownSecrets) -> Result<(), Error> {
-    let removed = files::remove(&dir.assets("mcp"));
-    let changed = mask::changed_files(dir, modified(&unclean_mark(dir)))?;
-    mask::all(&changed, secrets)?;
-    removed?;
-    files::remove(&unclean_mark(dir))
+    // Nothing in the root can be reached if a tool has closed it, and it must stay usable.
+    let mut grants = Grants::default();
+    grants.grant(&dir.root(), Access::ChangeFolder);
+    grants.keep();
+    let start = modified(&Mark::Unclean.path(dir));
+    clean(dir, secrets, Keys::Known, start)?;
+    files::remove(&Mark::Unclean.path(dir))
 }
 
-/// It exists from a turn's start to the end of its clean-up, and dates that start.
-fn unclean_mark(dir: &SessionDir) -> PathBuf {
-    dir.root().join("unclean")
+/// The janitor's work. The adapter may have died at any point, even in [`recover`].
+pub(super) fn after_kill(dir: &SessionDir, secrets: &KnownSecrets) -> Result<(), Error> {
+    recover(dir, secrets)?;
+    files::remove(&Mark::Unclean.path(dir))
+}
+
+/// Goes on after a failure, and reports the first.
+fn clean(
+    dir: &SessionDir,
+    secrets: &KnownSecrets,
+    keys: Keys,
+    since: Option<SystemTime>,
+) -> Result<(), Error> {
+    // A link in the root's place is followed only to a session that the user has moved.
+    if dir.root().is_symlink() && !dir.root().join("config/oneworks.json").exists() {
+        return Ok(());
+    }
+    let removed = remove_mcp_config(dir).and(files::empty(&dir.root().join("tmp")));
+    let mut grants = Grants::default();
+    let (files, walked) = changed::files(dir, since, &mut grants);
+    let mut masked = mask::all(&files, secrets);
+    if keys == Keys::KnownAndLogged {
+        masked = masked.and(mask::all(&files, &logged_keys::find(&files)));
+    }
+    masked.and(walked).and(removed)
+}
+
+fn remove_mcp_config(dir: &SessionDir) -> Result<(), Error> {
+    let folder = dir.assets("mcp");
+    let assets = folder.parent().unwrap_or(&folder);
+    if assets.is_symlink() {
+        return files::remove(assets);
+    }
+    let mut grants = Grants::default();
+    grants.grant(assets, Access::ChangeFolder);
+    files::remove(&folder)
 }
 
 fn modified(file: &Path) -> Option<SystemTime> {
     file.metadata()
         .and_then(|metadata| metadata.modified())
         .ok()
-}
-
-/// Masks what a killed adapter left, or one that does not clean up and ran the turns since ours.
-pub(crate) fn recover(dir: &SessionDir, secrets: &KnownSecrets) -> Result<(), Error> {
-    // Only our own clean-up removes the folder of `mcp.json`.
-    if !unclean_mark(dir).exists() && !dir.assets("mcp").exists() && dir.last_turn_file().exists() {
-        return Ok(());
-    }
-    let files = mask::changed_files(dir, modified(&dir.last_turn_file()))?;
-    mask::all(&files, &secrets.union(&leftovers::logged_keys(&files)))
 }

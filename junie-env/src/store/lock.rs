@@ -1,42 +1,83 @@
 //! One turn per session at a time, across processes.
+//!
+//! A [`SessionLock`] is three file locks, which tell apart who is in the way:
+//!
+//! | Lock | Held by | One who finds it taken |
+//! |---|---|---|
+//! | owner | the adapter alone | is refused: a turn is running |
+//! | janitor | the adapter and its janitor | waits: the adapter has died, and is being cleaned up after |
+//! | session | both, and adapters of version 0.1.0, which know no other | is refused |
 
 use std::fs::{self, File, TryLockError};
+use std::io::PipeWriter;
+use std::path::{Path, PathBuf};
+use std::process::Child;
+use std::thread;
+use std::time::{Duration, Instant};
 
-use crate::{Error, SessionDir, files};
+use crate::error::Error;
+use crate::files;
+use crate::layout::SessionDir;
 
-/// The sole right to change a session. The OS frees it when its process dies.
+/// A killed process takes a moment to lose its locks.
+const DYING_OWNER_WAIT: Duration = Duration::from_millis(100);
+const JANITOR_WAIT: Duration = Duration::from_secs(60);
+const POLL: Duration = Duration::from_millis(10);
+
+/// The sole right to change a session. The OS frees it when its process dies, or, if that has a
+/// [`Janitor`](crate::Janitor), when the janitor has finished.
 #[derive(Debug)]
 pub struct SessionLock {
     pub(crate) dir: SessionDir,
-    file: File,
+    // These are dropped in this order, the reverse of their taking.
+    pub(crate) janitor: Option<JanitorProcess>,
+    pub(crate) session_lock: FileLock,
+    pub(crate) janitor_lock: FileLock,
+    _owner_lock: FileLock,
 }
 
 impl SessionDir {
-    /// Takes the lock, or fails at once with [`Error::SessionBusy`].
+    /// Takes the lock. It blocks while a janitor cleans up after a killed adapter.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::SessionBusy`] within 100 ms if a turn is running, or after a minute of waiting
+    /// for a janitor. [`Error::Io`] if a lock file cannot be made or locked.
     pub fn lock(&self) -> Result<SessionLock, Error> {
-        let path = self.lock_file();
-        files::create_dir(path.parent().unwrap_or(&self.caches))?;
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options
-            .create(true)
-            .write(true)
-            .open(&path)
-            .map_err(Error::io("create", &path))?;
-        match file.try_lock() {
-            Ok(()) => Ok(SessionLock {
-                dir: self.clone(),
-                file,
-            }),
-            Err(TryLockError::WouldBlock) => Err(Error::SessionBusy),
-            Err(TryLockError::Error(cause)) => Err(Error::io("lock", &path)(cause)),
-        }
+        let owner_lock = FileLock::take(&self.other_lock_file("owner-locks"), DYING_OWNER_WAIT)?;
+        let janitor_lock = FileLock::take(&self.other_lock_file("janitor-locks"), JANITOR_WAIT)?;
+        Ok(SessionLock {
+            dir: self.clone(),
+            janitor: None,
+            session_lock: FileLock::take(&self.lock_file(), DYING_OWNER_WAIT)?,
+            janitor_lock,
+            _owner_lock: owner_lock,
+        })
+    }
+
+    /// For a janitor that could not inherit its locks.
+    #[cfg(windows)]
+    pub(crate) fn lock_as_janitor(&self) -> Result<[FileLock; 2], Error> {
+        let janitor = FileLock::take(&self.other_lock_file("janitor-locks"), DYING_OWNER_WAIT)?;
+        Ok([
+            FileLock::take(&self.lock_file(), DYING_OWNER_WAIT)?,
+            janitor,
+        ])
+    }
+
+    fn other_lock_file(&self, folder: &str) -> PathBuf {
+        let mut locks = self.lock_file();
+        locks.pop();
+        locks.with_file_name(folder).join(&self.segment)
     }
 }
 
 impl SessionLock {
-    /// Deletes the session's id and folder.
+    /// Deletes the session's id and folder. Of a link in it, only the link goes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if something cannot be deleted, such as another user's folder.
     pub fn remove_session(self) -> Result<(), Error> {
         let id_file = self.dir.id_file();
         files::remove(&id_file)?;
@@ -48,9 +89,51 @@ impl SessionLock {
     }
 }
 
-impl Drop for SessionLock {
+/// On Unix, a process that inherits the handle shares the lock.
+#[derive(Debug)]
+pub(crate) struct FileLock(pub(crate) File);
+
+impl FileLock {
+    fn take(path: &Path, patience: Duration) -> Result<Self, Error> {
+        files::create_dir(path.parent().unwrap_or(path))?;
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options
+            .create(true)
+            .write(true)
+            .open(path)
+            .map_err(Error::io("create", path))?;
+        let give_up = Instant::now() + patience;
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Self(file)),
+                Err(TryLockError::WouldBlock) if Instant::now() < give_up => thread::sleep(POLL),
+                Err(TryLockError::WouldBlock) => return Err(Error::SessionBusy),
+                Err(TryLockError::Error(cause)) => return Err(Error::io("lock", path)(cause)),
+            }
+        }
+    }
+}
+
+impl Drop for FileLock {
     /// Closing is not enough: a child that another thread is starting has a copy of the handle.
     fn drop(&mut self) {
-        let _ = self.file.unlock();
+        let _ = self.0.unlock();
+    }
+}
+
+/// A janitor that is still waiting. Dropping it dismisses it.
+#[derive(Debug)]
+pub(crate) struct JanitorProcess {
+    pub(crate) process: Child,
+    /// Its closing is the order to begin, so it stays open until the process is dead.
+    pub(crate) _pipe: PipeWriter,
+}
+
+impl Drop for JanitorProcess {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 }

@@ -11,6 +11,7 @@ mod summary;
 pub use find::SessionInfo;
 pub use history::{History, HistoryRecord, RecordedTurn, RecordedVerdict};
 pub use id_file::SessionEntry;
+pub(crate) use lock::JanitorProcess;
 pub use lock::SessionLock;
 pub use recorder::{Recorder, SessionRecords, TurnStart};
 pub use summary::SessionSummary;

@@ -1,13 +1,12 @@
 //! Finds the keys of a crashed turn, which may have been rotated since and so are unknown here.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use junie_scrub::KnownSecrets;
 use memchr::memmem;
 
-use super::mask::CHUNK;
+use super::mask::{self, CHUNK};
 use crate::AUTH_VARIABLES;
 
 /// Room for a name and its value, which neighbouring chunks share.
@@ -16,7 +15,7 @@ const MIN_KEY_BYTES: usize = 16;
 const MAX_KEYS: usize = 64;
 
 /// The values that stand next to an authentication variable's name.
-pub(crate) fn logged_keys(files: &[PathBuf]) -> KnownSecrets {
+pub(crate) fn find(files: &[PathBuf]) -> KnownSecrets {
     let mut keys = Vec::new();
     for file in files {
         // Masking reports a file that cannot be read.
@@ -26,7 +25,7 @@ pub(crate) fn logged_keys(files: &[PathBuf]) -> KnownSecrets {
 }
 
 fn scan(path: &Path, keys: &mut Vec<String>) -> io::Result<()> {
-    let mut file = File::open(path)?;
+    let mut file = mask::open(path)?;
     let mut window = Vec::new();
     loop {
         let is_last = file.by_ref().take(CHUNK as u64).read_to_end(&mut window)? < CHUNK;
