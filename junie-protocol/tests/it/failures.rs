@@ -199,7 +199,7 @@ fn an_exit_that_the_caller_caused_is_no_cause() {
 }
 
 #[test]
-fn nothing_is_read_after_a_fatal_record() {
+fn nothing_is_shown_after_a_fatal_record() {
     let turn = decode_ending(
         &["{broken", ERROR, SESSION, SYSTEM, RESULT],
         Ending::Exited(4),
@@ -230,10 +230,7 @@ fn the_same_id_resumes() {
 #[test]
 fn a_cancel_is_no_error_whatever_junie_says_on_its_way_out() {
     let turn = decode_ending(&[SESSION, ERROR], Ending::Cancelled);
-    assert_eq!(
-        turn.json(),
-        "{\"type\":\"stop\"}\n{\"type\":\"exit\",\"data\":{\"exitCode\":130}}\n"
-    );
+    assert_eq!((turn.events, turn.outcome), (vec![], Outcome::Cancelled));
 }
 
 #[test]
@@ -254,7 +251,8 @@ fn direct_mode_goes_by_the_status() {
 }
 
 #[test]
-fn a_failure_of_the_caller_closes_like_any_other() {
+#[expect(deprecated)]
+fn the_first_release_closes_a_turn_as_it_did() {
     let events = Outcome::Failed(Failure::new("junie_disk", "full")).closing_events();
     insta::assert_snapshot!(serde_json::to_string(&events).unwrap(), @r#"[{"type":"error","data":{"message":"full","code":"junie_disk","details":{},"fatal":true}},{"type":"stop"},{"type":"exit","data":{"exitCode":1}}]"#);
 }

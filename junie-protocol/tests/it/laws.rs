@@ -4,7 +4,8 @@ use proptest::sample::{Index, select};
 
 use crate::*;
 
-const HARMLESS: [&str; 6] = [
+const HARMLESS: [&str; 7] = [
+    r#"{"type":"step","name":"ls","timestamp":7,"message":"m","output":"o"}"#,
     r#"{"type":"step","name":"Läs 😀","details":"\ud83d"}"#,
     r#"{"type":"step","name":"TASK RESULT","details":"Done."}"#,
     r#"{"type":"system","message":"hello"}"#,
@@ -21,17 +22,17 @@ const FATAL: [&str; 6] = [
     "7",
 ];
 
-fn lines() -> impl Strategy<Value = Vec<&'static str>> {
+pub(crate) fn lines() -> impl Strategy<Value = Vec<&'static str>> {
     let line = prop_oneof![
         4 => Just(SESSION),
-        3 => Just(RESULT),
+        3 => Just(PRICED_RESULT),
         6 => select(&HARMLESS[..]),
         1 => select(&FATAL[..]),
     ];
     prop::collection::vec(line, 0..9)
 }
 
-fn endings() -> impl Strategy<Value = Ending> {
+pub(crate) fn endings() -> impl Strategy<Value = Ending> {
     let others = [
         Ending::Exited(1),
         Ending::Signalled(9),
@@ -69,12 +70,21 @@ proptest! {
     #[test]
     fn an_id_is_confirmed_exactly_after_session_result_and_clean_exit(lines in lines(), ending in endings()) {
         let first = |wanted| lines.iter().position(|line| *line == wanted);
-        let in_order = matches!((first(SESSION), first(RESULT)), (Some(s), Some(r)) if s < r);
+        let in_order = matches!((first(SESSION), first(PRICED_RESULT)), (Some(s), Some(r)) if s < r);
         let nothing_fatal = !lines.iter().any(|line| FATAL.contains(line));
 
         let outcome = decode_ending(&lines, ending).outcome;
         let confirmed = matches!(outcome, Outcome::Completed(Completion { id: Some(_), .. }));
         prop_assert_eq!(confirmed, in_order && nothing_fatal && ending == Ending::Exited(0));
+    }
+
+    #[test]
+    fn usage_is_reported_once_whatever_the_ending(lines in lines(), ending in endings()) {
+        let turn = decode_ending(&lines, ending);
+        let rows = turn.events.iter().filter(|event| matches!(event, Event::Usage(_)));
+        let is_priced = lines.contains(&PRICED_RESULT);
+        prop_assert_eq!(rows.count(), if is_priced { 2 } else { 0 });
+        prop_assert_eq!(turn.report.result().cost_usd, is_priced.then_some(0.75));
     }
 
     #[test]
@@ -85,7 +95,8 @@ proptest! {
         prop_assert_eq!(json.matches(r#""fatal":true"#).count(), usize::from(failed));
         prop_assert_eq!(json.matches(r#""type":"stop""#).count(), 1);
         prop_assert_eq!(json.matches(r#""type":"exit""#).count(), 1);
-        prop_assert!(json.matches("Done.").count() <= 1);
+        prop_assert_eq!(json.matches(r#""type":"result""#).count(), 1);
+        prop_assert!(json.matches(r#""content":"Done.""#).count() <= 1);
 
         let mut open_call = None;
         for event in &turn.events {

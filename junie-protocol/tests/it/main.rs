@@ -4,36 +4,32 @@
 mod failures;
 mod framing;
 mod laws;
+mod reading;
 mod records;
+mod report;
 mod words;
 
-use std::borrow::Cow;
-
-use junie_protocol::{Completion, Decoder, Directive, Ending, Event, EventSink, Failure, Outcome};
+use junie_protocol::{
+    Completion, Decoder, Directive, Ending, Event, Failure, Mode, Outcome, Report,
+};
 use proptest::test_runner::{Config, RngSeed};
 
 const KEY: &str = "perm-FAKE-0123456789";
 const SESSION: &str = r#"{"type":"session","timestamp":1,"sessionId":"s-1"}"#;
 const RESULT: &str = r#"{"type":"result","timestamp":9,"result":"Done.","errorCode":[]}"#;
-
-#[derive(Default)]
-struct Redacting(Vec<Event>);
-
-impl EventSink for Redacting {
-    fn emit(&mut self, event: Event) {
-        self.0.push(event);
-    }
-
-    fn redact<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        text.replace(KEY, "[KEY]").into()
-    }
-}
+const PRICED_RESULT: &str = concat!(
+    r#"{"type":"result","timestamp":9,"result":"Done.","#,
+    r#""changes":[{"afterRelativePath":"a"},{"beforeRelativePath":"b","afterRelativePath":"c"}],"#,
+    r#""errorCode":[{"model":"m","calls":1,"cost":0.5,"inputTokens":40,"cacheInputTokens":7},"#,
+    r#"{"model":"n","calls":1,"cost":0.25,"inputTokens":2,"outputTokens":3,"cacheCreateTokens":1}]}"#,
+);
 
 #[derive(Debug, PartialEq)]
 struct Decoded {
     events: Vec<Event>,
     directive: Directive,
     outcome: Outcome,
+    report: Report,
 }
 
 impl Decoded {
@@ -65,7 +61,7 @@ impl Decoded {
 
     /// All events as a host reads them, the closing ones included.
     fn json(&self) -> String {
-        let closing = self.outcome.closing_events();
+        let closing = self.report.closing_events(Mode::Stream);
         let events = self.events.iter().chain(&closing);
         events
             .map(|event| serde_json::to_string(event).unwrap() + "\n")
@@ -74,21 +70,23 @@ impl Decoded {
 }
 
 fn decode_chunks<'a>(
-    mut decoder: Decoder,
+    decoder: Decoder,
     chunks: impl IntoIterator<Item = &'a [u8]>,
     ending: Ending,
     stderr: &str,
 ) -> Decoded {
-    let mut sink = Redacting::default();
+    let mut decoder = decoder.redacting(|text| text.replace(KEY, "[KEY]").into());
+    let mut events = Vec::new();
     let mut directive = Directive::Continue;
     for chunk in chunks {
-        directive = decoder.feed(chunk, &mut sink);
+        directive = decoder.feed(chunk, &mut events);
     }
-    let outcome = decoder.finish(ending, stderr, &mut sink);
+    let report = decoder.report(ending, stderr, &mut events);
     Decoded {
-        events: sink.0,
+        events,
         directive,
-        outcome,
+        outcome: report.outcome().clone(),
+        report,
     }
 }
 

@@ -1,4 +1,4 @@
-use junie_protocol::{CliVersion, Effort, NativeId, Provider};
+use junie_protocol::{CliVersion, Effort, NativeId, PermissionMode, Provider};
 use proptest::prelude::*;
 
 use crate::seeded;
@@ -7,7 +7,7 @@ use crate::seeded;
 fn effort_is_one_of_three_words() {
     let words: Vec<String> = Effort::ALL.iter().map(Effort::to_string).collect();
     assert_eq!(words, ["low", "medium", "high"]);
-    for word in ["max", "xhigh", "HIGH", ""] {
+    for word in ["max", "xhigh", "high ", ""] {
         let error = word.parse::<Effort>().unwrap_err();
         assert_eq!(error.code(), "junie_effort_invalid");
         assert_eq!(
@@ -23,6 +23,14 @@ fn flags_and_config_spell_a_word_alike() {
         assert_eq!(provider.as_str().parse(), Ok(*provider));
         assert_eq!(serde_json::to_value(provider).unwrap(), provider.as_str());
     }
+}
+
+#[test]
+fn a_word_is_read_in_any_case_and_written_in_one() {
+    assert_eq!("OpenAI".parse(), Ok(Provider::OpenAi));
+    let mode: PermissionMode = serde_json::from_str(r#""ACCEPTedits""#).unwrap();
+    assert_eq!(serde_json::to_value(mode).unwrap(), "acceptEdits");
+    assert!(serde_json::from_str::<Effort>(r#""max""#).is_err());
 }
 
 #[test]
