@@ -137,3 +137,17 @@ fn open(path: &Path, flags: OFlags) -> Result<Option<OwnedFd>, Error> {
         Err(cause) => Err(Error::rule(path, cause)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_device_is_hidden_unless_the_plan_names_it() {
+        let mut plan = Plan::default();
+        plan.writable.insert("/dev/kvm".into());
+        let plan = without_devices(&plan);
+        let access = ["/dev/vda", "/dev/shm/a", "/dev/kvm"].map(|it| plan.access(Path::new(it)));
+        assert_eq!(access, [Access::Hidden, Access::Read, Access::Write]);
+    }
+}

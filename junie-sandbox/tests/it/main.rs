@@ -1,0 +1,14 @@
+//! Plans, and real children on the real kernel. Every file here is a scratch one.
+#![allow(
+    clippy::unwrap_used,
+    reason = "a helper should fail the test that calls it"
+)]
+
+#[cfg(target_os = "linux")]
+mod git;
+#[cfg(target_os = "linux")]
+mod kernel;
+#[cfg(unix)]
+mod plans;
+#[cfg(unix)]
+mod scratch;
