@@ -20,4 +20,4 @@ pub use plan::{Access, Plan};
 pub use profile::Profile;
 pub use route::real_path;
 pub use seatbelt::Seatbelt;
-pub use system::system_backend;
+pub use system::{is_available, system_backend};

@@ -14,6 +14,11 @@ pub fn system_backend() -> &'static dyn Backend {
     }
 }
 
+/// Whether this system can enforce a plan at all. It starts no process.
+pub fn is_available() -> bool {
+    system_backend().check(&Plan::default()).is_ok()
+}
+
 struct Missing;
 
 const REASON: &str = "only Linux and macOS can confine a program; on Windows, run it in WSL 2";

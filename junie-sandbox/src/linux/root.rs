@@ -17,6 +17,9 @@ pub(super) fn check(plan: &Plan) -> Result<(), Error> {
     }
     let granted = plan.rules().filter(|(_, access)| *access != Access::Hidden);
     let usable: Vec<_> = granted.filter(is_usable).collect();
+    if usable.is_empty() {
+        return Ok(());
+    }
     // Capabilities belong to a thread, so the kernel itself can be asked.
     let lost = thread::scope(|scope| {
         let trial = thread::Builder::new().spawn_scoped(scope, || {

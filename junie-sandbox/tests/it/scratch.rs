@@ -69,6 +69,7 @@ mod confined {
             assert!(matches!(error, Error::Unsupported { .. }), "{error}");
             assert!(error.to_string().contains("use Linux 6.2"));
             assert!(backend.confine(&plan).is_err());
+            assert!(!junie_sandbox::is_available());
             return None;
         }
         Some(backend.confine(&plan).unwrap())
