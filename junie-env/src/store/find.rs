@@ -1,9 +1,10 @@
 //! Finds the sessions that are stored.
 
 use std::cmp::Reverse;
+use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use std::{fs, io};
 
 use crate::error::Error;
 use crate::layout::{SessionDir, SessionName, sessions_folder};
@@ -63,6 +64,15 @@ impl SessionDir {
         let mut sessions = Self::list(project_home)?.into_iter();
         let latest = sessions.find(|session| session.project.as_ref().is_none_or(is_ours));
         Ok(latest.ok_or(Error::NothingToResume)?.dir)
+    }
+
+    /// Whether a turn, or the clean-up after one, holds the lock just now. It makes no file.
+    pub fn is_running(&self) -> bool {
+        File::open(self.lock_file()).is_ok_and(|lock| match lock.try_lock_shared() {
+            // Closing is not enough: a child that another thread is starting has the handle too.
+            Ok(()) => lock.unlock().is_err(),
+            Err(refusal) => matches!(refusal, TryLockError::WouldBlock),
+        })
     }
 
     /// The latest time at which a turn began or ended, whichever adapter ran it.

@@ -5,7 +5,9 @@
 )]
 
 mod document;
+mod history;
 mod layout;
+mod records;
 mod network;
 mod staging;
 mod variables;

@@ -1,9 +1,9 @@
 //! Reads the history back, one line at a time.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
+use std::{fmt, mem};
 
 use super::paths;
 use super::record::HistoryRecord;
@@ -17,13 +17,16 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 /// The records of a session, the oldest first. It holds one line in memory.
 ///
 /// Lines that cannot be understood, as after a kill in mid-write, become one
-/// [`Gap`](HistoryRecord::Gap), and reading goes on. It ends after an error.
+/// [`Gap`](HistoryRecord::Gap), and reading goes on. So do turns that are missing before a later
+/// one. It ends after an error.
 pub struct History {
     lines: Box<dyn BufRead + Send + Sync>,
     /// For the message of an error.
     path: PathBuf,
-    /// What ended a run of damaged lines.
+    /// What comes after the gap that was given last.
     waiting: Option<HistoryRecord>,
+    /// The number of the latest turn that is accounted for.
+    last_turn: u64,
 }
 
 impl SessionDir {
@@ -55,6 +58,7 @@ impl History {
             lines: Box::new(BufReader::new(lines)),
             path: PathBuf::from("the history"),
             waiting: None,
+            last_turn: 0,
         }
     }
 
@@ -69,12 +73,27 @@ impl History {
             }
         }
         Ok(match damaged_lines {
-            0 => self.waiting.take(),
+            0 => self.missing_turns().or_else(|| self.waiting.take()),
             1 => Some(HistoryRecord::gap("A line of the history is damaged.")),
             many => Some(HistoryRecord::gap(format!(
                 "{many} lines of the history are damaged."
             ))),
         })
+    }
+
+    fn missing_turns(&mut self) -> Option<HistoryRecord> {
+        let Some(HistoryRecord::Turn(turn)) = &self.waiting else {
+            return None;
+        };
+        let before = mem::replace(&mut self.last_turn, turn.number);
+        let turns = match turn.number.saturating_sub(before) {
+            0 | 1 => return None,
+            2 => format!("Turn {} is", before + 1),
+            _ => format!("Turns {} to {} are", before + 1, turn.number - 1),
+        };
+        Some(HistoryRecord::gap(format!(
+            "{turns} not here: the history was off, or has reached its cap since."
+        )))
     }
 
     /// False at the end. Of an overlong line it keeps the start.
