@@ -5,24 +5,19 @@ use serde_json::Value;
 
 use crate::error::Error;
 
-/// The fields of an answer that mean something to us, or to One Works.
-const KNOWN_FIELDS: [&str; 9] = [
+/// Fields that show that an answer is meant for us, for One Works or for Junie.
+const KNOWN_FIELDS: [&str; 8] = [
     "decision",
-    "reason",
     "permissionDecision",
-    "permissionDecisionReason",
     "hookSpecificOutput",
+    "hookEventName",
     "continue",
-    "stopReason",
     "systemMessage",
     "suppressOutput",
-];
-const KNOWN_SPECIFIC_FIELDS: [&str; 4] = [
-    "hookEventName",
-    "permissionDecision",
-    "permissionDecisionReason",
     "additionalContext",
 ];
+/// These only explain, so they do not make `{"permit": false, "reason": "no"}` understood.
+const REASON_FIELDS: [&str; 3] = ["reason", "permissionDecisionReason", "stopReason"];
 
 /// A verdict on a tool call. Later ones are stricter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -84,9 +79,7 @@ impl HookOutput {
     /// none that is known, as `{"permit": false}`.
     pub fn from_json(json: &Value) -> Result<Self, Error> {
         let specific = &json["hookSpecificOutput"];
-        if !is_understood(json, &KNOWN_FIELDS)
-            || !(specific.is_null() || is_understood(specific, &KNOWN_SPECIFIC_FIELDS))
-        {
+        if !is_understood(json) || !(specific.is_null() || is_understood(specific)) {
             return Err(Error::OutputInvalid);
         }
         let text = |value: &Value| {
@@ -163,9 +156,11 @@ impl HookOutput {
     }
 }
 
-/// Whether it is an object that is empty or has a known field.
-fn is_understood(json: &Value, known: &[&str]) -> bool {
+fn is_understood(json: &Value) -> bool {
     json.as_object().is_some_and(|fields| {
-        fields.is_empty() || known.iter().any(|name| fields.contains_key(*name))
+        KNOWN_FIELDS.iter().any(|name| fields.contains_key(*name))
+            || fields
+                .keys()
+                .all(|name| REASON_FIELDS.contains(&name.as_str()))
     })
 }
