@@ -1,6 +1,7 @@
 //! Secrets that follow their name: `NAME=…`, `Name: …` and `<name>…`.
 
-use crate::encoding::Span;
+use crate::commands::{SCHEMES, is_computed, is_pattern, is_substitution};
+use crate::encoding::{MAX_FINDINGS, Span};
 use crate::names::{Sensitivity, is_one_of, sensitivity};
 use crate::values::{has_digit_and_letter, is_secret_text, is_stand_in, looks_random};
 use crate::words::{QUOTES, bare_word, is_name_byte, quoted};
@@ -8,18 +9,18 @@ use crate::words::{QUOTES, bare_word, is_name_byte, quoted};
 const MAX_NAME: usize = 64;
 /// How far back an opening quote is looked for.
 const MAX_LOOK_BACK: usize = 256;
-const SCHEMES: &[&str] = &["basic", "bearer", "digest", "token", "apikey", "negotiate"];
 
 pub(crate) fn find(text: &str) -> Vec<Span> {
     let mut found: Vec<Span> = Vec::new();
     // A value that was measured once is not measured again, which keeps this linear.
     let mut measured = 0;
     for separator in memchr::memchr3_iter(b'=', b':', b'>', text.as_bytes()) {
-        if separator < measured {
+        if separator < measured || found.len() > MAX_FINDINGS {
             continue;
         }
         if let Some((span, is_secret)) = Assignment::at(text, separator).and_then(Assignment::value)
         {
+            let is_secret = is_secret && !is_pattern(&text[span.clone()]);
             // A harmless value may be a URL or a command with assignments of its own.
             if is_secret || span.len() > 4096 {
                 measured = span.end;
@@ -51,7 +52,10 @@ impl<'t> Assignment<'t> {
         let after = match (sign, after.split_at_checked(1)) {
             (b'>', _) if !lead.ends_with('<') => return None,
             (b':', _)
-                if after.starts_with(':') || lead.ends_with("://") || lead.ends_with("${") =>
+                if after.starts_with(':')
+                    || lead.ends_with("://")
+                    || lead.ends_with("${")
+                    || lead.ends_with('$') =>
             {
                 return None;
             }
@@ -77,7 +81,8 @@ impl<'t> Assignment<'t> {
         let rest = self.after.trim_start_matches([' ', '\t']);
         let start = self.text.len() - rest.len();
         let span_of = |value: &str| start..start + value.len();
-        if self.closes_quotation(rest) {
+        let is_shell = self.sign == b'=' && !self.is_spaced && rest.len() == self.after.len();
+        if self.closes_quotation(rest) || is_computed(rest) || (is_shell && is_substitution(rest)) {
             return None;
         }
         if let Some(span) = quoted(self.text, start) {
@@ -86,10 +91,7 @@ impl<'t> Assignment<'t> {
             return Some((span, !is_symbol && is_secret_text(value, self.sensitivity)));
         }
         if let Some(value) = self.header_value(rest) {
-            return Some((
-                span_of(value),
-                !value.split(' ').next_back().is_some_and(is_stand_in),
-            ));
+            return Some((span_of(value), holds_literal(value)));
         }
         if let Some(below) = self.on_next_line(rest) {
             let (start, value) = (self.text.len() - below.len(), bare_word(below));
@@ -208,6 +210,19 @@ impl<'t> Assignment<'t> {
         let is_scheme = is_one_of(first, SCHEMES) || looks_random(credentials);
         is_scheme.then(|| &rest[..first.len() + 1 + credentials.len()])
     }
+}
+
+/// Whether a header is more than `Bearer <token>`, `Bearer .*` or `a=$A; b=$B`.
+fn holds_literal(header: &str) -> bool {
+    let credentials = header.split_once(' ').map_or(header, |(_, rest)| rest);
+    let is_filled_in = |pair: &str| {
+        pair.split_once('=')
+            .is_some_and(|(_, value)| is_computed(value))
+    };
+    !(is_stand_in(credentials)
+        || header.split(' ').next_back().is_some_and(is_stand_in)
+        || is_pattern(credentials)
+        || header.split(';').all(is_filled_in))
 }
 
 /// What leads up to the last name in `text`, and that name, as in `config["name"] `.

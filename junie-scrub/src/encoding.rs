@@ -14,6 +14,9 @@ use crate::escapes::{
 
 pub(crate) type Span = Range<usize>;
 
+/// A string with more unknown credentials than this goes whole, which bounds the memory for spans.
+pub(crate) const MAX_FINDINGS: usize = 100_000;
+
 const NOT_A_DIGIT: u8 = 0xFF;
 /// Both base64 alphabets at once.
 const BASE64_DIGITS: [u8; 256] = {
@@ -54,6 +57,19 @@ impl Encoding {
         let mut decoded = Zeroizing::new(Vec::with_capacity(text.len()));
         self.walk(text, |byte, _| decoded.push(byte));
         decoded
+    }
+
+    /// Bytes that are not UTF-8 become `?`, one for one, so that positions stay right.
+    pub(crate) fn decode_text(self, text: &[u8]) -> String {
+        String::from_utf8(std::mem::take(&mut *self.decode(text))).unwrap_or_else(|invalid| {
+            let decoded = Zeroizing::new(invalid.into_bytes());
+            let mut text = String::with_capacity(decoded.len());
+            for chunk in decoded.utf8_chunks() {
+                text.push_str(chunk.valid());
+                text.extend(chunk.invalid().iter().map(|_| '?'));
+            }
+            text
+        })
     }
 
     /// Turns sorted, disjoint spans of the decoded text into spans of `text`.

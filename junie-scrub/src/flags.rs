@@ -1,6 +1,7 @@
 //! Secrets that follow a flag: `--api-key VALUE` and `-u user:password`.
 
-use crate::encoding::Span;
+use crate::commands::{is_computed, is_pattern};
+use crate::encoding::{MAX_FINDINGS, Span};
 use crate::names::{Sensitivity, sensitivity};
 use crate::values::{has_digit_and_letter, is_secret_text, looks_random};
 use crate::words::{bare_word, is_name_byte, quoted};
@@ -28,6 +29,9 @@ pub(crate) fn find(text: &str) -> Vec<Span> {
             continue;
         }
         let start = text.len() - after_gap(&text[end..]).len();
+        if found.len() > MAX_FINDINGS || is_computed(&text[start..]) {
+            continue;
+        }
         let span =
             quoted(text, start).unwrap_or_else(|| start..start + bare_word(&text[start..]).len());
         let secret = secret_after(flag, &text[span.clone()]);
@@ -48,10 +52,13 @@ pub(crate) fn announced(flag: &str, value: &str) -> Option<Sensitivity> {
 fn secret_after<'v>(flag: &str, value: &'v str) -> Option<&'v str> {
     if takes_login(flag) {
         let (_, password) = value.split_once(':')?;
-        return (has_digit_and_letter(password) && !password.starts_with("//")).then_some(password);
+        let is_literal = !password.starts_with("//") && !is_computed(password);
+        return (has_digit_and_letter(password) && is_literal).then_some(password);
     }
     let is_value = !is_flag(value) && !PROSE.contains(&value.trim_end_matches('.'));
-    (is_value && is_secret_text(value, flag_sensitivity(flag)?)).then_some(value)
+    // Docker's `--secret id=npm,src=.npmrc` says where one is.
+    let is_literal = !is_pattern(value) && !value.starts_with("id=");
+    (is_value && is_literal && is_secret_text(value, flag_sensitivity(flag)?)).then_some(value)
 }
 
 fn flag_sensitivity(word: &str) -> Option<Sensitivity> {

@@ -13,6 +13,8 @@ use crate::search::Search;
 use crate::stream::{self, Replacement, StreamScrubber};
 use crate::weak::MIN_CHARS;
 
+const CHUNK: usize = 64 << 10;
+
 /// Removes given values, in any encoding, and nothing else. Cloning is cheap.
 #[derive(Clone)]
 pub struct KnownSecrets {
@@ -108,14 +110,33 @@ impl Scrub for KnownSecrets {
         if text.len() < stream::MAX_HELD && !self.found_in(text) {
             return Cow::Borrowed(text);
         }
-        let mut output = Vec::with_capacity(text.len());
+        // Nothing is copied before the first difference, so a long clean text costs no memory.
+        let (mut output, mut unchanged) = (Vec::new(), Some(0));
+        let mut settle = |output: &mut Vec<u8>| match unchanged {
+            Some(length) if text.as_bytes()[length..].starts_with(output) => {
+                unchanged = Some(length + output.len());
+                output.clear();
+            }
+            Some(length) => {
+                output.splice(..0, text.bytes().take(length));
+                unchanged = None;
+            }
+            None => {}
+        };
         let mut stream = self.stream();
-        stream.push(text.as_bytes(), &mut output);
-        stream.finish(&mut output);
-        if output == text.as_bytes() {
-            return Cow::Borrowed(text);
+        for chunk in text.as_bytes().chunks(CHUNK) {
+            stream.push(chunk, &mut output);
+            settle(&mut output);
         }
-        Cow::Owned(String::from_utf8_lossy(&output).into_owned())
+        stream.finish(&mut output);
+        settle(&mut output);
+        match unchanged {
+            Some(length) if length == text.len() => Cow::Borrowed(text),
+            Some(length) => Cow::Owned(text[..length].to_owned()),
+            None => Cow::Owned(String::from_utf8(output).unwrap_or_else(|invalid| {
+                String::from_utf8_lossy(invalid.as_bytes()).into_owned()
+            })),
+        }
     }
 
     fn scrub_strings(&self, value: &Value) -> Value {

@@ -1,16 +1,21 @@
 #![doc = include_str!("../README.md")]
 
 mod assignments;
+mod commands;
+mod context;
 mod encoding;
 mod error;
 mod escapes;
 mod flags;
 mod handover;
 mod known;
+mod lookalikes;
 mod named;
 mod names;
 mod pointers;
+mod reader;
 mod report;
+mod rewriter;
 mod scrub;
 mod scrubber;
 mod search;
@@ -19,9 +24,9 @@ mod stream;
 mod task_cache;
 mod terminal;
 mod text;
-mod tree;
 mod urls;
 mod values;
+mod walk;
 mod weak;
 mod words;
 

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+/// Of a longer name only this much of the end is normalized or remembered.
+pub(crate) const MAX_NAME: usize = 1024;
+
 /// What a name says about its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Sensitivity {
@@ -134,7 +137,8 @@ pub(crate) fn normalized(name: &str) -> Cow<'_, str> {
     if name.is_ascii() {
         name.into()
     } else {
-        name.nfkc().collect()
+        let start = name.floor_char_boundary(name.len().saturating_sub(MAX_NAME));
+        name[start..].nfkc().collect()
     }
 }
 

@@ -12,6 +12,18 @@ pub struct Scrubbed<T> {
     pub report: Vec<Removal>,
 }
 
+impl Scrubbed<String> {
+    /// Keeps all that `scrub` hands to its output and its report.
+    pub(crate) fn collect<E>(
+        scrub: impl FnOnce(&mut dyn FnMut(&str), &mut dyn FnMut(&Removal)) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let (mut output, mut report) = (String::new(), Vec::new());
+        let mut note = |removal: &Removal| report.push(removal.clone());
+        scrub(&mut |piece| output.push_str(piece), &mut note)?;
+        Ok(Self { output, report })
+    }
+}
+
 /// One dropped or changed value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use crate::encoding::{Encoding, Span};
+use crate::encoding::{Encoding, MAX_FINDINGS, Span};
 use crate::values::{is_stand_in, looks_random};
 
 /// Fewer characters after a prefix are an ordinary word, such as `sk-learn`.
@@ -96,6 +96,9 @@ pub(crate) fn find(text: &str) -> Vec<Span> {
             _ => {}
         }
         measured = end;
+        if found.len() > MAX_FINDINGS {
+            break;
+        }
     }
     found
 }

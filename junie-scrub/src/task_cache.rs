@@ -1,11 +1,12 @@
 //! One Works' `base.json`, which repeats each adapter's config in many views.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::HashSet;
 
-use crate::names::normalized;
-use crate::scrubber::{Strength, Walk};
-use crate::tree::Node;
-use crate::{Error, KnownSecrets, Rule, Scrubbed};
+use crate::names::{MAX_NAME, normalized};
+use crate::reader::{MAX_NESTING, Reader};
+use crate::walk::{Fate, Redactor, Strength, Walk};
+use crate::{Error, KnownSecrets, Removal, Rule, Scrubbed};
 
 /// The scrub of a task cache on behalf of one adapter.
 ///
@@ -39,74 +40,95 @@ impl TaskCache {
     ///
     /// This crate reads no files, so `package_name` must give the `name` in a package root's
     /// `package.json`, from the root as the config spells it and the cache's `cwd`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::JsonInvalid`] or [`Error::NotATaskCache`] if `json` is not one JSON object.
     pub fn scrub(
         &self,
         json: &str,
         package_name: impl Fn(&str, Option<&str>) -> Option<String>,
     ) -> Result<Scrubbed<String>, Error> {
-        let mut root = Node::parse(json)?;
-        if !matches!(root, Node::Object(_)) {
+        Scrubbed::collect(|output, report| self.scrub_into(json, package_name, output, report))
+    }
+
+    /// Like [`TaskCache::scrub`], but it hands out the output and the report piece by piece, as
+    /// [`Scrubber::scrub_json_into`](crate::Scrubber::scrub_json_into) does.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`TaskCache::scrub`]. Nothing has been handed out then.
+    pub fn scrub_into(
+        &self,
+        json: &str,
+        package_name: impl Fn(&str, Option<&str>) -> Option<String>,
+        mut output: impl FnMut(&str),
+        mut report: impl FnMut(&Removal),
+    ) -> Result<(), Error> {
+        let mut root = Reader::new(json)?;
+        if root.peek() != b'{' {
             return Err(Error::NotATaskCache);
         }
-        let known = self.known.union(&self.values_in(&root));
+        let known = self.known.union(&self.values_in(root));
         let views = Views {
             cache: self,
-            identities: identities(&root, &package_name),
+            reassigned: self.reassigned_keys(root, &package_name),
         };
-        let mut walk = Walk::new(&known, Strength::KnownOnly);
-        views.visit(&mut root, Place::Root, &mut walk);
-        Ok(walk.finish(&root, json))
+        let redactor = Redactor::new(&known, Strength::KnownOnly);
+        let mut walk = Walk::new(root, redactor, &mut output, &mut report);
+        views.visit(Place::Root, &mut walk);
+        walk.rewriter.finish();
+        Ok(())
     }
 
     fn is_variable(&self, name: &str) -> bool {
-        self.variables.contains(&normalized(name).to_uppercase())
+        name.len() <= MAX_NAME && self.variables.contains(&normalized(name).to_uppercase())
     }
 
-    fn values_in(&self, root: &Node<'_>) -> KnownSecrets {
-        let variables = entries(root.get("env")).filter(|(name, _)| self.is_variable(name));
-        KnownSecrets::new(variables.filter_map(|(_, value)| Some(value.text()?.into())))
+    fn is_ours(&self, name: &str) -> bool {
+        identity_of(name) == self.identity
     }
-}
 
-fn entries<'n>(node: Option<&'n Node<'n>>) -> impl Iterator<Item = (&'n str, &'n Node<'n>)> {
-    let entries = match node {
-        Some(Node::Object(entries)) => entries.as_slice(),
-        _ => &[],
-    };
-    entries.iter().map(|(key, node)| (key.as_ref(), node))
-}
-
-/// The identity of each adapter key to which the effective config gives a `packageId`.
-fn identities(root: &Node<'_>, package_name: PackageName<'_>) -> HashMap<String, String> {
-    let merged = root
-        .get("configState")
-        .and_then(|state| state.get("mergedConfig"));
-    let layers = match (merged, root.get("configs")) {
-        (Some(merged @ Node::Object(_)), _) => std::slice::from_ref(merged),
-        (_, Some(Node::Array(layers))) => layers,
-        _ => &[],
-    };
-    let workspace = root.get("cwd").and_then(Node::text);
-
-    let mut identities = HashMap::new();
-    for (key, entry) in layers
-        .iter()
-        .flat_map(|layer| entries(layer.get("adapters")))
-    {
-        let Some(package) = entry.get("packageId") else {
-            continue;
-        };
-        // `null` or a blank is a tombstone: the key decides again.
-        let name = match package.text().map(str::trim) {
-            Some(root) if is_package_root(root) => package_name(root, workspace),
-            other => other.filter(|name| !name.is_empty()).map(str::to_owned),
-        };
-        identities.insert(
-            key.to_owned(),
-            identity_of(name.as_deref().unwrap_or(key)).to_owned(),
-        );
+    fn values_in(&self, root: Reader<'_>) -> KnownSecrets {
+        let entries = root.get("env").into_iter().flat_map(Reader::entries);
+        let variables = entries.filter(|(name, _)| self.is_variable(name));
+        KnownSecrets::new(variables.filter_map(|(_, value)| Some((*value.text()?).into())))
     }
-    identities
+
+    /// The adapter keys that the effective config's `packageId` gives to us or takes from us.
+    fn reassigned_keys<'j>(
+        &self,
+        root: Reader<'j>,
+        package_name: PackageName<'_>,
+    ) -> HashSet<Cow<'j, str>> {
+        let merged = root
+            .get("configState")
+            .and_then(|state| state.get("mergedConfig"))
+            .and_then(|mut merged| (merged.peek() == b'{').then_some(merged));
+        let layers = merged.is_none().then(|| root.get("configs")).flatten();
+        let layers = layers.into_iter().flat_map(Reader::items).chain(merged);
+        let workspace = root.get("cwd").and_then(Reader::text);
+
+        let mut reassigned = HashSet::new();
+        for (key, entry) in layers
+            .filter_map(|layer| layer.get("adapters"))
+            .flat_map(Reader::entries)
+        {
+            let Some(package) = entry.get("packageId").map(Reader::text) else {
+                continue;
+            };
+            // `null` or a blank is a tombstone: the key decides again.
+            let name = match package.as_deref().map(str::trim) {
+                Some(root) if is_package_root(root) => package_name(root, workspace.as_deref()),
+                other => other.filter(|name| !name.is_empty()).map(str::to_owned),
+            };
+            match name.is_some_and(|name| self.is_ours(&name) != self.is_ours(&key)) {
+                true => reassigned.insert(key),
+                false => reassigned.remove(&key),
+            };
+        }
+        reassigned
+    }
 }
 
 fn is_package_root(specifier: &str) -> bool {
@@ -136,62 +158,42 @@ enum Place {
 
 struct Views<'a> {
     cache: &'a TaskCache,
-    identities: HashMap<String, String>,
+    reassigned: HashSet<Cow<'a, str>>,
 }
 
 impl Views<'_> {
-    fn visit(&self, node: &mut Node<'_>, place: Place, walk: &mut Walk<'_>) {
-        match node {
-            Node::Object(entries) => entries.retain_mut(|(key, child)| {
-                walk.key_stays(key)
-                    && walk.below(key, |walk| self.keep_entry(key, child, place, walk))
-            }),
-            Node::Array(items) => {
-                for (index, item) in items.iter_mut().enumerate() {
-                    walk.below(&index.to_string(), |walk| {
-                        self.visit(item, Place::Elsewhere, walk)
-                    });
-                }
-            }
-            _ => walk.root(node),
+    fn visit(&self, place: Place, walk: &mut Walk<'_>) {
+        let first = walk.reader.peek();
+        if !matches!(first, b'{' | b'[') || walk.reader.nesting >= MAX_NESTING {
+            return walk.value();
+        }
+        walk.reader.token();
+        match first {
+            b'{' => walk.each_entry(|walk, key| self.visit_entry(key, place, walk)),
+            _ => walk.each_item(|walk, _| self.visit(Place::Elsewhere, walk)),
         }
     }
 
-    fn keep_entry(
-        &self,
-        key: &str,
-        node: &mut Node<'_>,
-        place: Place,
-        walk: &mut Walk<'_>,
-    ) -> bool {
+    fn visit_entry(&self, key: &str, place: Place, walk: &mut Walk<'_>) -> Fate {
         match (place, key) {
             (Place::Env, _) if self.cache.is_variable(key) => {
-                walk.note(Rule::CredentialName);
-                return false;
+                walk.reader.skip();
+                return walk.condemn(Rule::CredentialName);
             }
-            (Place::Instance { is_ours: false }, "configContent") => {}
+            (Place::Instance { is_ours: false }, "configContent") => walk.reader.skip(),
             (Place::Instance { is_ours: true }, "configContent") => {
-                walk.strength = Strength::Full;
-                walk.root(node);
-                walk.strength = Strength::KnownOnly;
+                walk.redactor.strength = Strength::Full;
+                walk.value();
+                walk.redactor.strength = Strength::KnownOnly;
             }
             (Place::Adapters, _) => {
-                let identity = self
-                    .identities
-                    .get(key)
-                    .map_or(identity_of(key), String::as_str);
-                self.visit(
-                    node,
-                    Place::Instance {
-                        is_ours: identity == self.cache.identity,
-                    },
-                    walk,
-                );
+                let is_ours = self.cache.is_ours(key) != self.reassigned.contains(key);
+                self.visit(Place::Instance { is_ours }, walk);
             }
-            (Place::Root, "env") => self.visit(node, Place::Env, walk),
-            (_, "adapters") => self.visit(node, Place::Adapters, walk),
-            _ => self.visit(node, Place::Elsewhere, walk),
+            (Place::Root, "env") => self.visit(Place::Env, walk),
+            (_, "adapters") => self.visit(Place::Adapters, walk),
+            _ => self.visit(Place::Elsewhere, walk),
         }
-        true
+        Fate::Stays
     }
 }

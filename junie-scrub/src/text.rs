@@ -2,36 +2,42 @@
 
 use std::borrow::Cow;
 
-use crate::encoding::{self, Encoding, Span, base64_digit, digit_runs};
+use zeroize::Zeroizing;
+
+use crate::encoding::{self, Encoding, MAX_FINDINGS, Span, base64_digit, digit_runs};
 use crate::{MARKER, Rule, assignments, flags, shapes, terminal, urls};
 
 /// Layers that are peeled. Text that still decodes after these is removed.
 pub(crate) const MAX_DEPTH: usize = 8;
 /// Bytes that may be decoded for each byte of a string. A string that needs more is removed.
 const WORK_PER_BYTE: usize = 64;
+const WINDOW: usize = 256 << 10;
+/// What a window sees on either side, and so the longest escaped credential that is sure to go.
+const MARGIN: usize = 32 << 10;
 /// Base64 of `token=abc`.
 const MIN_BASE64_DIGITS: usize = 12;
 
 /// Says whether a decoded block is a document with a secret in it, given the depth that is left.
 pub(crate) type DocumentCheck<'a> = &'a dyn Fn(&str, usize) -> Option<Rule>;
 
-/// `text` without its credentials and the first rule that applied, or `None` if it has none.
-pub(crate) fn redact(text: &str, depth: usize, check: DocumentCheck<'_>) -> Option<(String, Rule)> {
+/// Removes the credentials from `text`, and gives the first rule that applied.
+pub(crate) fn redact(
+    text: &mut Cow<'_, str>,
+    depth: usize,
+    check: DocumentCheck<'_>,
+) -> Option<Rule> {
     // Userinfo goes whole, which leaves a URL that still parses.
     let userinfo = urls::find_userinfo(text);
-    let text = replace(text, &userinfo, "");
+    replace(text, &userinfo, "");
 
     let mut finder = Finder {
         budget: text.len() * WORK_PER_BYTE,
-        rule: None,
+        rule: userinfo.first().map(|_| Rule::UrlUserinfo),
         check,
     };
-    let spans = finder.find(&text, depth);
-    let rule = userinfo
-        .first()
-        .map(|_| Rule::UrlUserinfo)
-        .or(finder.rule)?;
-    Some((replace(&text, &spans, MARKER).into_owned(), rule))
+    let spans = finder.find(text, depth);
+    replace(text, &spans, MARKER);
+    finder.rule
 }
 
 struct Finder<'a> {
@@ -67,14 +73,11 @@ impl Finder<'_> {
         let escapes = escapes.into_iter().filter(|(sign, _)| bytes.contains(sign));
         let codes = terminal::has_code(bytes).then_some(Encoding::Terminal);
         for encoding in escapes.map(|(_, encoding)| encoding).chain(codes) {
-            let decoded = encoding.decode(bytes);
-            if *decoded != bytes {
-                let spans = self.find_decoded(&as_text(&decoded), depth);
-                found.extend(encoding.locate(bytes, &spans));
-            }
+            self.find_escaped(encoding, bytes, depth, &mut found);
         }
         for block in digit_runs(bytes, MIN_BASE64_DIGITS, base64_digit) {
-            if self.block_holds_secret(&bytes[block.clone()], depth) {
+            if found.len() <= MAX_FINDINGS && self.block_holds_secret(&bytes[block.clone()], depth)
+            {
                 let padding = bytes[block.end..]
                     .iter()
                     .take(2)
@@ -82,8 +85,41 @@ impl Finder<'_> {
                 found.push(block.start..block.end + padding.count());
             }
         }
+        if found.len() > MAX_FINDINGS {
+            self.rule = Some(Rule::Unexamined);
+            return std::iter::once(0..text.len()).collect();
+        }
         encoding::merge(&mut found);
         found
+    }
+
+    /// A long text is decoded window by window, since each layer would be a copy of it.
+    fn find_escaped(
+        &mut self,
+        encoding: Encoding,
+        text: &[u8],
+        depth: usize,
+        found: &mut Vec<Span>,
+    ) {
+        // What is left of a window is never cut again.
+        let step = if text.len() <= WINDOW + 2 * MARGIN {
+            usize::MAX
+        } else {
+            WINDOW
+        };
+        for start in (0..text.len()).step_by(step) {
+            let own = start..start.saturating_add(step);
+            let offset = start.saturating_sub(MARGIN);
+            let window = &text[offset..text.len().min(own.end.saturating_add(MARGIN))];
+            let decoded = Zeroizing::new(encoding.decode_text(window));
+            // Every escape is longer than what it stands for.
+            if decoded.len() < window.len() && found.len() <= MAX_FINDINGS {
+                let spans = encoding.locate(window, &self.find_decoded(&decoded, depth));
+                let spans = spans.into_iter().map(|span| encoding::shift(span, offset));
+                // What lies in a margin is judged by the window that sees all around it.
+                found.extend(spans.filter(|span| span.start < own.end && span.end > own.start));
+            }
+        }
     }
 
     /// A block goes whole, since what is left of it would not decode.
@@ -123,19 +159,9 @@ impl Finder<'_> {
     }
 }
 
-/// Bytes that are not UTF-8 become `?`, one for one, so that positions stay right.
-fn as_text(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|_| '?'));
-    }
-    text
-}
-
-fn replace<'t>(text: &'t str, spans: &[Span], replacement: &str) -> Cow<'t, str> {
+fn replace(text: &mut Cow<'_, str>, spans: &[Span], replacement: &str) {
     if spans.is_empty() {
-        return Cow::Borrowed(text);
+        return;
     }
     let mut output = String::with_capacity(text.len());
     let mut copied = 0;
@@ -145,5 +171,5 @@ fn replace<'t>(text: &'t str, spans: &[Span], replacement: &str) -> Cow<'t, str>
         copied = text.ceil_char_boundary(span.end);
     }
     output.push_str(&text[copied..]);
-    Cow::Owned(output)
+    *text = Cow::Owned(output);
 }

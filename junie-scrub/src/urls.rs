@@ -1,6 +1,7 @@
 //! Secrets in a URL's login and path. Its query and fragment are assignments.
 
-use crate::encoding::Span;
+use crate::commands::is_computed;
+use crate::encoding::{MAX_FINDINGS, Span};
 use crate::names::sensitivity;
 use crate::shapes;
 use crate::values::{is_stand_in, looks_random};
@@ -14,13 +15,18 @@ pub(crate) fn find_userinfo(text: &str) -> Vec<Span> {
         let userinfo = login_of(url)?;
         let is_secret = match userinfo.split_once(':') {
             Some((user, password)) => {
-                looks_random(user) || password.starts_with('[') || !is_stand_in(password)
+                looks_random(user)
+                    || password.starts_with('[')
+                    || !(is_stand_in(password) || is_computed(password))
             }
             None => looks_random(userinfo) || userinfo == crate::MARKER,
         };
         is_secret.then_some(start..start + userinfo.len() + 1)
     };
-    urls(text).filter_map(userinfo).collect()
+    urls(text)
+        .filter_map(userinfo)
+        .take(MAX_FINDINGS + 1)
+        .collect()
 }
 
 fn login_of(url: &str) -> Option<&str> {
@@ -45,7 +51,10 @@ pub(crate) fn find_in_data_sources(text: &str) -> Vec<Span> {
         let end = start - "@tcp(".len();
         (!is_stand_in(password)).then_some(end - password.len()..end)
     };
-    text.split_inclusive("@tcp(").filter_map(password).collect()
+    text.split_inclusive("@tcp(")
+        .filter_map(password)
+        .take(MAX_FINDINGS + 1)
+        .collect()
 }
 
 /// Path segments such as the last one of `/token/…`.
@@ -56,6 +65,9 @@ pub(crate) fn find_in_paths(text: &str) -> Vec<Span> {
         let is_webhook = WEBHOOKS.iter().any(|webhook| path.starts_with(webhook));
         let mut follows_name = false;
         for (index, segment) in path.split('/').enumerate() {
+            if found.len() > MAX_FINDINGS {
+                return found;
+            }
             if (follows_name && (looks_random(segment) || shapes::has_vendor_prefix(segment)))
                 || (is_webhook && index > 1 && segment.len() >= 20)
             {

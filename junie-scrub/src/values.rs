@@ -1,6 +1,7 @@
 //! Judges a value that stands under a credential's name.
 
 use crate::MARKER;
+use crate::lookalikes::{is_location, is_version_range, starts_as_location};
 use crate::names::{Sensitivity, is_one_of};
 
 /// Words that choose a way of signing in, or name a type.
@@ -14,14 +15,18 @@ const SETTINGS: &[&str] = &[
 
 pub(crate) fn is_secret_text(value: &str, sensitivity: Sensitivity) -> bool {
     let value = value.trim();
-    if is_stand_in(value) || is_one_of(value, SETTINGS) || is_version_range(value) {
+    let is_version = is_version_range(value, sensitivity == Sensitivity::Certain);
+    if is_stand_in(value) || is_one_of(value, SETTINGS) || is_version {
         return false;
     }
     match sensitivity {
         Sensitivity::Possible => looks_random(value),
         Sensitivity::Ambiguous => {
             let is_folder = value.starts_with('/') || value.get(1..3) == Some(":\\");
-            has_digit_and_letter(value) && !value.contains(' ') && !is_folder && !is_location(value)
+            has_digit_and_letter(value)
+                && !value.contains(' ')
+                && !is_folder
+                && !starts_as_location(value)
         }
         _ if value.bytes().all(|byte| byte.is_ascii_digit()) => {
             is_secret_number(value, sensitivity)
@@ -72,7 +77,7 @@ pub(crate) fn looks_random(value: &str) -> bool {
     value.len() >= 16
         && !value.contains(char::is_whitespace)
         && value.contains(|character: char| character.is_ascii_digit())
-        && !is_location(value)
+        && !starts_as_location(value)
         && kind_changes(value) >= 4
 }
 
@@ -92,33 +97,6 @@ fn kind_changes(value: &str) -> usize {
     };
     let differs = |pair: &&[u8]| matches!((kind(pair[0]), kind(pair[1])), (Some(left), Some(right)) if left != right);
     value.as_bytes().windows(2).filter(differs).count()
-}
-
-/// A package named `cookie` or `js-tokens` has a version for its value.
-fn is_version_range(value: &str) -> bool {
-    let first = value
-        .split(' ')
-        .find(|part| part.contains(|c: char| c.is_ascii_digit()));
-    let first = first.unwrap_or_default();
-    let number = first.trim_start_matches(['^', '~', '>', '<', '=']);
-    let release = number.split('-').next().unwrap_or_default();
-    let parts = || release.split('.');
-    let is_part = |part: &str| part == "x" || (part.len() <= 4 && part.parse::<u16>().is_ok());
-    let starts_value = value
-        .trim_start_matches(['>', '<', '=', ' '])
-        .starts_with(number)
-        || value.starts_with(first);
-    value.starts_with("workspace:")
-        || (starts_value && parts().all(is_part) && (parts().count() > 1 || number != first))
-}
-
-/// A path or a plain address says where a credential is kept. Other rules look inside URLs.
-fn is_location(value: &str) -> bool {
-    let is_absolute_path = value.starts_with('/') && value.contains('.');
-    is_absolute_path
-        || ["./", "../", "~/", "http://", "https://"]
-            .iter()
-            .any(|start| value.starts_with(start))
 }
 
 /// Three or more words, none of which could be a token.

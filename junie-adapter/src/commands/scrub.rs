@@ -1,10 +1,11 @@
 //! `scrub`: removes secrets from a file or from stdin.
 
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use junie_env::{AUTH_VARIABLES, EnvSource, ProcessEnv, Vars};
 use junie_protocol::Problem;
-use junie_scrub::{KnownSecrets, Scrubber, TaskCache};
+use junie_scrub::{KnownSecrets, Removal, Scrubber, TaskCache};
 use junie_session::Error;
 use serde_json::Value;
 use zeroize::Zeroizing;
@@ -22,22 +23,34 @@ pub(crate) fn scrub(args: &ScrubArgs, keys: &KnownSecrets) -> Result<Status, Err
     let vars = ProcessEnv.vars();
     let secrets = keys.union(&named_secrets(&args.secret_env, &vars)?);
     let input = Input::new("the input", &args.file);
-    let read_json = || input.text(MAX_JSON_BYTES).map(Zeroizing::new);
-    let scrubbed = match args.format {
-        ScrubFormat::Text => return scrub_text(input, &secrets, args.report),
-        ScrubFormat::Json => Scrubber::new(secrets.clone()).scrub_json(&read_json()?)?,
-        ScrubFormat::TaskCache => TaskCache::new("junie", AUTH_VARIABLES, secrets.clone())
-            .scrub(&read_json()?, |root, cwd| package_name(root, cwd, &vars))?,
-    };
-    for removal in scrubbed.report.iter().filter(|_| args.report) {
-        let pointer = printable(&removal.pointer, &secrets);
-        say(&format!(
-            "{}\t{}",
-            pointer.replace(['\n', '\t'], " "),
-            removal.rule
-        ));
+    if matches!(args.format, ScrubFormat::Text) {
+        return scrub_text(input, &secrets, args.report);
     }
-    Ok(Status::Success.after_writing(print(scrubbed.output)))
+    let json = Zeroizing::new(input.text(MAX_JSON_BYTES)?);
+    let (mut stdout, mut written) = (BufWriter::new(io::stdout()), Ok(()));
+    let output = |piece: &str| {
+        if written.is_ok() {
+            written = stdout.write_all(piece.as_bytes());
+        }
+    };
+    let report = |removal: &Removal| {
+        if args.report {
+            let pointer = printable(&removal.pointer, &secrets).replace(['\n', '\t'], " ");
+            say(&format!("{pointer}\t{}", removal.rule));
+        }
+    };
+    if matches!(args.format, ScrubFormat::Json) {
+        Scrubber::new(secrets.clone()).scrub_json_into(&json, output, report)?;
+    } else {
+        let cache = TaskCache::new("junie", AUTH_VARIABLES, secrets.clone());
+        cache.scrub_into(
+            &json,
+            |root, cwd| package_name(root, cwd, &vars),
+            output,
+            report,
+        )?;
+    }
+    Ok(Status::Success.after_writing(written.and_then(|()| stdout.flush())))
 }
 
 /// Output that looks scrubbed but is not would be worse than none.

@@ -2,7 +2,9 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod cases;
+mod documents;
 mod laws;
+mod lookalikes;
 mod task_cache;
 mod weak;
 
