@@ -1,11 +1,12 @@
 //! Builds a Landlock ruleset. `junie-process` applies it, in the child alone.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
-use std::io;
+use std::ffi::{CStr, OsStr};
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{io, thread};
 
 use junie_process::Confinement;
 use landlock::{
@@ -31,6 +32,9 @@ const WRITE_FILE: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | Writ
 const DEVICES: [&str; 8] = [
     "null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts",
 ];
+
+/// Each entry takes four system calls. From this many on, a second thread pays for its start.
+const MANY_ENTRIES: usize = 128;
 
 pub(crate) struct Landlock;
 
@@ -105,20 +109,41 @@ impl Rules {
             return Ok(());
         };
         let failure = |cause| Error::rule(path, cause);
+        let mut names = Vec::new();
         for entry in Dir::read_from(&folder).map_err(failure)? {
             let entry = entry.map_err(failure)?;
             let name = OsStr::from_bytes(entry.file_name().to_bytes());
             let is_link = entry.file_type().is_symlink();
-            if is_link || name == "." || name == ".." || except.contains(name) {
-                continue;
-            }
-            let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-            // An entry that has just gone, or a mount that has died, merely stays closed.
-            if let Ok(file) = openat(&folder, entry.file_name(), flags, Mode::empty()) {
-                let _ = self.add(file, READ);
+            if !(is_link || name == "." || name == ".." || except.contains(name)) {
+                names.push(entry.file_name().to_owned());
             }
         }
+
+        let next = AtomicUsize::new(0);
+        let grant_remaining = |rules: &mut Self| {
+            while let Some(name) = names.get(next.fetch_add(1, Ordering::Relaxed)) {
+                rules.grant_entry(&folder, name);
+            }
+        };
+        thread::scope(|scope| {
+            if names.len() >= MANY_ENTRIES
+                && let Ok(same_rules) = self.0.try_clone()
+            {
+                // If the thread does not start, this one does it all.
+                let _ = thread::Builder::new()
+                    .spawn_scoped(scope, || grant_remaining(&mut Self(same_rules)));
+            }
+            grant_remaining(self);
+        });
         Ok(())
+    }
+
+    /// An entry that has just gone, or a mount that has died, merely stays closed.
+    fn grant_entry(&mut self, folder: &OwnedFd, name: &CStr) {
+        let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        if let Ok(file) = openat(folder, name, flags, Mode::empty()) {
+            let _ = self.add(file, READ);
+        }
     }
 
     fn add(&mut self, file: OwnedFd, rights: BitFlags<AccessFs>) -> io::Result<()> {

@@ -134,6 +134,14 @@ async fn hidden_files_are_out_of_reach_by_any_way() {
 }
 
 #[tokio::test]
+async fn every_entry_of_a_large_home_is_granted() {
+    let scratch = Scratch::new("put .ssh/id; for n in $(seq 1000); do echo x > file$n; done");
+    let profile = Profile::new().hide([scratch.path(".ssh")]);
+    let allowed = ["test $(cat file* | wc -l) = 1000"];
+    scratch.check(&profile, &allowed, &["cat .ssh/id"]).await;
+}
+
+#[tokio::test]
 async fn credentials_that_are_links_hide_their_targets() {
     let scratch = Scratch::new(
         "put dotfiles/npmrc dotfiles/aws/credentials dotfiles/id dotfiles/vimrc; mkdir -p home/.ssh

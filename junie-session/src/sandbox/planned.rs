@@ -104,8 +104,11 @@ impl Sandbox {
 
     /// Tells Junie where it may write, so that it does not fight the sandbox.
     pub fn instructions(&self) -> String {
-        let project = match self.mode {
-            SandboxMode::ReadOnly => "The project is read-only. ",
+        let project = match (self.mode, &self.repository) {
+            (SandboxMode::ReadOnly, _) => "The project is read-only. ",
+            (_, Repository::Worktree { .. }) => {
+                "Git may print an error about packed-refs.lock; go by its exit status. "
+            }
             _ => "",
         };
         let places: String = (self.opened.iter())
