@@ -1,6 +1,6 @@
 //! The one table of Junie's flags that an extra option may not name.
 
-use crate::ReservedFlags;
+use crate::policy::ReservedFlags;
 
 pub(crate) const MODEL: &str = "model";
 pub(crate) const PROVIDER: &str = "provider";
@@ -21,6 +21,7 @@ pub(crate) const GUIDELINES: &str = "ide-guidelines";
 pub(crate) const MCP_LOCATION: &str = "mcp-location";
 pub(crate) const SKILL_LOCATION: &str = "skill-location";
 pub(crate) const AGENT_LOCATION: &str = "agent-location";
+pub(crate) const MODEL_LOCATION: &str = "model-location";
 pub(crate) const EXTENSIONS_LOCATION: &str = "extensions-default-location";
 /// Each is set to `false`. The mix of singular and plural is Junie's.
 pub(crate) const DISCOVERY: [&str; 6] = [

@@ -29,6 +29,8 @@ pub struct Paths {
     pub skills: PathBuf,
     /// The folder of agents.
     pub agents: PathBuf,
+    /// The folder of model profiles.
+    pub models: PathBuf,
     /// The folder of extensions.
     pub extensions: PathBuf,
 }
@@ -74,7 +76,11 @@ pub struct CommandLine {
 }
 
 impl Invocation {
-    /// Fails if the prompt does not suit the mode.
+    /// The arguments, and in stream mode the task for stdin.
+    ///
+    /// # Errors
+    ///
+    /// If stream mode has no prompt, or direct mode one that cannot be an argument.
     pub fn command_line(&self) -> Result<CommandLine, Error> {
         let mut args = self.path_args();
         args.extend(flags::DISCOVERY.map(|flag| valued(flag, "false")));
@@ -112,6 +118,7 @@ impl Invocation {
             (flags::MCP_LOCATION, &paths.mcp),
             (flags::SKILL_LOCATION, &paths.skills),
             (flags::AGENT_LOCATION, &paths.agents),
+            (flags::MODEL_LOCATION, &paths.models),
             (flags::EXTENSIONS_LOCATION, &paths.extensions),
         ]
         .into_iter()

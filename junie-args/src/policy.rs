@@ -16,6 +16,10 @@ pub struct ExtraOptions(Vec<String>);
 impl ExtraOptions {
     /// Refuses the first option that holds a secret, since other users can read a command line,
     /// or to which `policy` objects.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OptionRefused`], with the option's position and never its value.
     pub fn new(
         options: impl IntoIterator<Item = impl Into<String>>,
         policy: &dyn ArgPolicy,

@@ -12,7 +12,11 @@ impl Prompt {
     /// 8 MiB.
     pub const MAX_BYTES: usize = 8_388_608;
 
-    /// Refuses a blank or oversized text, and keeps any other exactly.
+    /// Keeps the text exactly.
+    ///
+    /// # Errors
+    ///
+    /// If it is blank, or over [`Prompt::MAX_BYTES`].
     pub fn new(text: impl Into<String>) -> Result<Self, Error> {
         let text = text.into();
         if text.len() > Self::MAX_BYTES {
@@ -37,6 +41,10 @@ pub struct Model(String);
 
 impl Model {
     /// `None` for `default` or a blank, which leave the choice to Junie.
+    ///
+    /// # Errors
+    ///
+    /// If the name is over 256 bytes, or has a control character.
     pub fn new(name: &str) -> Result<Option<Self>, Error> {
         match name.trim() {
             "" | "default" => Ok(None),

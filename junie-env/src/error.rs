@@ -1,6 +1,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::document::DocumentError;
+
 /// Why a session's world could not be read or made.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -28,6 +30,31 @@ pub enum Error {
     /// The MCP servers have the wrong shape.
     #[error("the MCP config is invalid: {0}")]
     McpInvalid(String),
+    /// An MCP file is neither JSON nor YAML.
+    #[error("the MCP config {0}")]
+    McpUnparsed(#[source] DocumentError),
+    /// A model profile is neither JSON nor YAML.
+    #[error("the model profile {0}")]
+    ModelProfileUnparsed(#[source] DocumentError),
+    /// A model profile has the wrong shape.
+    #[error("the model profile is invalid: {0}")]
+    ModelProfileInvalid(&'static str),
+    /// The model is `custom:NAME`, and none of these profiles has that name.
+    #[error(
+        "the model `custom:NAME` needs a profile called NAME.json{}; give it with `--model-profile`, or keep it in `.junie/models` and use `--project-assets`",
+        other_profiles(.0)
+    )]
+    ModelProfileMissing(Vec<String>),
+    /// One of a project's own files is wrong.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    InFile {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        #[source]
+        cause: Box<Error>,
+    },
     /// A setting has a value that cannot be used.
     #[error("{0}")]
     SettingInvalid(&'static str),
@@ -66,7 +93,12 @@ impl Error {
             Self::SessionBusy => "junie_session_busy",
             Self::CacheCorrupt(_) => "junie_cache_corrupt",
             Self::SessionNameInvalid => "junie_session_name_invalid",
-            Self::McpInvalid(_) => "junie_mcp_config_invalid",
+            Self::McpInvalid(_) | Self::McpUnparsed(_) => "junie_mcp_config_invalid",
+            Self::ModelProfileUnparsed(_) | Self::ModelProfileInvalid(_) => {
+                "junie_model_profile_invalid"
+            }
+            Self::ModelProfileMissing(_) => "junie_model_invalid",
+            Self::InFile { cause, .. } => cause.code(),
             Self::SettingInvalid(_) => "junie_config_invalid",
             Self::HomeUnknown => "junie_home_unknown",
             Self::SessionNotFound(_) | Self::NothingToResume => "junie_session_not_found",
@@ -81,6 +113,13 @@ impl Error {
             path: path.to_owned(),
             cause,
         }
+    }
+}
+
+fn other_profiles(names: &[String]) -> String {
+    match names {
+        [] => String::new(),
+        _ => format!(" (there is only custom:{})", names.join(", custom:")),
     }
 }
 

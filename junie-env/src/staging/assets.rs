@@ -1,14 +1,19 @@
 //! What a host selects for a session.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-use std::{fmt, io};
+use std::fmt;
+use std::path::Path;
 
 use junie_protocol::Problem;
+use junie_scrub::SecretString;
 
-use crate::{Error, McpServers, files};
+use super::links::Link;
+use super::mcp::McpServers;
+use super::models::ModelProfile;
+use super::project::ProjectAssets;
+use crate::Error;
 
-/// The only prompts, servers, skills and agents that Junie gets. Start from `default()`.
+/// The only prompts, servers, skills, agents and model profiles that Junie gets.
+/// Start from `default()`.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Assets {
@@ -16,84 +21,68 @@ pub struct Assets {
     pub system_prompt: String,
     /// MCP servers.
     pub mcp_servers: McpServers,
-    /// Folders, one for each skill.
+    /// Folders, each a skill or a folder of skills.
     pub skills: Vec<Link>,
     /// Files, one for each agent.
     pub agents: Vec<Link>,
+    /// Model profiles. Of two with one name, the earlier counts.
+    pub models: Vec<ModelProfile>,
+    /// What was left out of a project's own assets.
+    pub(super) warnings: Vec<Problem>,
+}
+
+impl Assets {
+    /// Adds what the project keeps under `.junie`, as it is now. What is already here wins over an
+    /// asset of the same name.
+    ///
+    /// # Errors
+    ///
+    /// If the project's MCP file or one of its model profiles is unreadable or invalid.
+    pub fn add_project(&mut self, project: &Path) -> Result<(), Error> {
+        let found = ProjectAssets::find(project);
+        let (mut servers, models) = (found.read_mcp_servers(project)?, found.read_models()?);
+        servers.merge(std::mem::take(&mut self.mcp_servers));
+        self.mcp_servers = servers;
+        self.models.extend(models);
+        self.skills.extend(found.skills.iter().map(|s| Link::to(s)));
+        self.agents.extend(found.agents.iter().map(|a| Link::to(a)));
+        self.warnings.extend(found.warnings);
+        Ok(())
+    }
+
+    /// The keys that the profiles held, each with the variable that its staged profile refers to.
+    /// Set these in Junie's environment, and treat the values as known secrets.
+    pub fn model_keys(&self) -> Vec<(String, SecretString)> {
+        self.distinct_models()
+            .flat_map(|(position, profile)| profile.keys(position))
+            .collect()
+    }
+
+    /// Checks that a model named `custom:NAME` has its profile. Any other name passes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ModelProfileMissing`], with the names that there are.
+    pub fn check_model(&self, model: &str) -> Result<(), Error> {
+        let names = || self.distinct_models().map(|(_, profile)| profile.name());
+        match model.strip_prefix("custom:") {
+            Some(wanted) if !names().any(|name| name == wanted) => Err(Error::ModelProfileMissing(
+                names().map(str::to_owned).collect(),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Each profile that is the first of its name, and its position among all.
+    pub(super) fn distinct_models(&self) -> impl Iterator<Item = (usize, &ModelProfile)> {
+        let mut taken = std::collections::HashSet::new();
+        let numbered = (1..).zip(&self.models);
+        numbered.filter(move |(_, profile)| taken.insert(profile.name().to_lowercase()))
+    }
 }
 
 impl fmt::Debug for Assets {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Assets").finish_non_exhaustive()
     }
-}
-
-/// A skill or an agent, and the name under which Junie finds it.
-#[derive(Clone, Debug)]
-pub struct Link {
-    name: String,
-    source: PathBuf,
-}
-
-impl Link {
-    /// Any name is safe: path separators become `__`.
-    pub fn new(name: &str, source: impl Into<PathBuf>) -> Self {
-        let name = name.replace(['/', '\\', ':', '\0'], "__");
-        let name = if name.trim_matches('.').is_empty() {
-            format!("_{name}_")
-        } else {
-            name
-        };
-        Self {
-            name,
-            source: source.into(),
-        }
-    }
-}
-
-/// Makes `folder` hold exactly these links, and returns a warning for each that it leaves out.
-pub(crate) fn link_all(folder: &Path, links: &[Link]) -> Result<Vec<Problem>, Error> {
-    files::remove(folder)?;
-    files::create_dir(folder)?;
-    let mut taken = HashSet::new();
-    let mut warnings = Vec::new();
-    for Link { name, source } in links {
-        let source = std::path::absolute(source).unwrap_or_default();
-        let reason = if !source.exists() {
-            "it does not exist; check its path"
-        } else if !taken.insert(name.to_lowercase()) {
-            "an earlier one has the same name; rename one of them"
-        } else {
-            link(&source, &folder.join(name)).map_err(Error::io("link", &source))?;
-            continue;
-        };
-        warnings.push(Problem::warning(
-            "junie_asset_skipped",
-            format!("{} is left out: {reason}", source.display()),
-        ));
-    }
-    Ok(warnings)
-}
-
-#[cfg(unix)]
-fn link(source: &Path, target: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(source, target)
-}
-
-/// Links need a privilege that most Windows users lack, and a copy serves as well for one turn.
-#[cfg(windows)]
-fn link(source: &Path, target: &Path) -> io::Result<()> {
-    use std::fs;
-    use std::os::windows::fs::{symlink_dir, symlink_file};
-
-    if !source.is_dir() {
-        return symlink_file(source, target).or_else(|_| fs::copy(source, target).map(drop));
-    }
-    symlink_dir(source, target).or_else(|_| {
-        fs::create_dir(target)?;
-        fs::read_dir(source)?.try_for_each(|entry| {
-            let entry = entry?;
-            link(&entry.path(), &target.join(entry.file_name()))
-        })
-    })
 }

@@ -1,10 +1,22 @@
 //! The files that Junie is given for one turn.
 
 mod assets;
+mod folders;
+mod links;
 mod mcp;
+mod models;
 mod native_config;
+mod passed;
+mod project;
+mod references;
+mod request;
 mod stage;
 
-pub use assets::{Assets, Link};
-pub use mcp::McpServers;
-pub use stage::{Staged, Staging};
+pub use assets::Assets;
+pub use links::Link;
+pub use mcp::{McpServers, McpToolLists};
+pub use models::ModelProfile;
+pub use passed::Passed;
+pub use project::ProjectAssets;
+pub use request::Staging;
+pub use stage::Staged;

@@ -4,9 +4,10 @@ use junie_protocol::Problem;
 use junie_scrub::{KnownSecrets, Scrubber};
 use serde_json::{Map, Value};
 
-use crate::{Error, Staging};
+use super::request::Staging;
+use crate::Error;
 
-pub(crate) fn compose(
+pub(super) fn compose(
     staging: &Staging,
     secrets: &KnownSecrets,
 ) -> Result<(Value, Vec<Problem>), Error> {

@@ -1,35 +1,16 @@
 //! Puts a turn's files in place, and takes the secrets out again afterwards.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use junie_protocol::Problem;
 use junie_scrub::{KnownSecrets, Scrub};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{assets, native_config};
+use super::request::Staging;
+use super::{folders, links, native_config};
 use crate::files::{self, Durability};
 use crate::layout::LastTurn;
-use crate::{Assets, Error, SessionDir, SessionLock, cleanup};
-
-const PLAN_INSTRUCTION: &str = "You are in read-only plan mode, and this is mandatory. Study the project \
-    and answer with a plan. Do not create, edit or delete files, and run no command that changes anything.";
-
-/// What to stage. Start from `default()` and set fields.
-#[derive(Clone, Default)]
-#[non_exhaustive]
-pub struct Staging {
-    /// The host's selection.
-    pub assets: Assets,
-    /// Whether the guidelines begin with the instruction to plan only.
-    pub plan: bool,
-    /// The user's settings for Junie. They are scrubbed.
-    pub config_content: Map<String, Value>,
-    /// Those of `provider`, `model` and `effort` that are on the command line.
-    pub settings_in_flags: Vec<&'static str>,
-    /// The value of `hooks` in Junie's config. The user's own hooks follow these.
-    pub hooks: Map<String, Value>,
-}
+use crate::{Error, SessionDir, SessionLock, cleanup};
 
 /// A locked session with a turn's files in place. Dropping it cleans up, as best it can.
 #[derive(Debug)]
@@ -45,8 +26,15 @@ pub struct Staged {
     pub skills: PathBuf,
     /// The folder of agents.
     pub agents: PathBuf,
+    /// The folder of model profiles, unless there are none.
+    pub models: Option<PathBuf>,
     /// An empty folder, to stand in for the user's extensions.
     pub extensions: PathBuf,
+    /// The private temporary folder, if one was asked for.
+    pub tmp: Option<PathBuf>,
+    /// What the skills and agents link to, which a sandbox must keep readable. The paths are
+    /// absolute, and the links in them are not resolved.
+    pub sources: Vec<PathBuf>,
     /// What was left out, and why.
     pub warnings: Vec<Problem>,
     /// `None` once they have been masked.
@@ -56,6 +44,11 @@ pub struct Staged {
 
 impl SessionLock {
     /// Cleans up after any turn that could not, then writes this turn's files without `secrets`.
+    /// It writes through no link in the session's folder.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be written, or `config_content` is too complex to check for secrets.
     pub fn stage(
         self,
         project: &Path,
@@ -63,34 +56,39 @@ impl SessionLock {
         secrets: &KnownSecrets,
     ) -> Result<Staged, Error> {
         let dir = self.dir.clone();
+        let root = dir.root();
+        let warnings = folders::remove_links(&dir)?;
         cleanup::recover(&dir, secrets)?;
-        for folder in [dir.home(), dir.data(), dir.cache()] {
-            files::create_dir(&folder)?;
+        let tmp = staging.with_tmp.then(|| root.join("tmp"));
+        let ours = ["config", "instructions", "assets"].map(|name| root.join(name));
+        let junies = [dir.home(), dir.data(), dir.cache()];
+        for folder in junies.iter().chain(&tmp).chain(&ours) {
+            folders::ensure(folder)?;
         }
-        let name = secrets.scrub(dir.name().as_str()).into_owned();
-        let last_turn = LastTurn {
-            name,
-            project: secrets.scrub(&project.to_string_lossy()).into_owned(),
-        };
-        files::write(
-            &dir.last_turn_file(),
-            &json!(last_turn).to_string(),
-            Durability::Scratch,
-        )?;
+        note_turn(&dir, project, secrets)?;
         cleanup::mark_unclean(&dir)?;
 
         let mut staged = Staged {
-            config: dir.root().join("config").join("oneworks.json"),
+            config: root.join("config").join("oneworks.json"),
             guidelines: write_guidelines(&dir, staging, secrets)?,
             mcp: dir.assets("mcp"),
             skills: dir.assets("skills"),
             agents: dir.assets("agents"),
+            models: None,
             extensions: dir.assets("extensions-disabled"),
-            warnings: Vec::new(),
+            tmp,
+            sources: Vec::new(),
+            warnings,
             secrets: Some(secrets.clone()),
             lock: self,
         };
-        staged.write_files(staging, secrets)?;
+        staged.write_config(staging, secrets)?;
+        staged.link_assets(staging)?;
+        staged.write_models(staging, secrets)?;
+        staged.write_servers(project, staging, secrets)?;
+        for warning in &mut staged.warnings {
+            warning.message = secrets.scrub(&warning.message).into_owned();
+        }
         Ok(staged)
     }
 }
@@ -98,6 +96,10 @@ impl SessionLock {
 impl Staged {
     /// Removes `mcp.json` and masks the secrets in the files that Junie changed.
     /// Call it when Junie has gone. The lock is held until the value is dropped.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be removed or masked. The next turn then tries again.
     pub fn clean_up(&mut self) -> Result<(), Error> {
         let Some(secrets) = self.secrets.take() else {
             return Ok(());
@@ -105,27 +107,57 @@ impl Staged {
         cleanup::after_turn(&self.lock.dir, &secrets)
     }
 
-    fn write_files(&mut self, staging: &Staging, secrets: &KnownSecrets) -> Result<(), Error> {
-        let (config, mut warnings) = native_config::compose(staging, secrets)?;
-        files::write(&self.config, &format!("{config:#}\n"), Durability::Scratch)?;
+    fn write_config(&mut self, staging: &Staging, secrets: &KnownSecrets) -> Result<(), Error> {
+        let (config, warnings) = native_config::compose(staging, secrets)?;
+        self.warnings.extend(warnings);
+        write_json(&self.config, &config)
+    }
 
-        warnings.extend(assets::link_all(&self.skills, &staging.assets.skills)?);
-        warnings.extend(assets::link_all(&self.agents, &staging.assets.agents)?);
-        assets::link_all(&self.extensions, &[])?;
-
-        let (servers, mcp_warnings) = staging.assets.mcp_servers.to_file(secrets);
-        files::remove(&self.mcp)?;
-        files::write(
-            &self.mcp.join("mcp.json"),
-            &format!("{servers:#}\n"),
-            Durability::Scratch,
-        )?;
-
-        for mut warning in warnings.into_iter().chain(mcp_warnings) {
-            warning.message = secrets.scrub(&warning.message).into_owned();
-            self.warnings.push(warning);
+    fn link_assets(&mut self, staging: &Staging) -> Result<(), Error> {
+        let (assets, warnings) = (&staging.assets, &mut self.warnings);
+        warnings.extend(assets.warnings.iter().cloned());
+        let skills = links::each_skill(&assets.skills, warnings);
+        for (folder, links) in [
+            (&self.skills, &skills),
+            (&self.agents, &assets.agents),
+            (&self.extensions, &Vec::new()),
+        ] {
+            self.sources
+                .extend(links::link_all(folder, links, warnings)?);
         }
         Ok(())
+    }
+
+    fn write_models(&mut self, staging: &Staging, secrets: &KnownSecrets) -> Result<(), Error> {
+        let folder = self.lock.dir.assets("models");
+        files::remove(&folder)?;
+        let mut distinct = staging.assets.distinct_models().peekable();
+        for (position, profile) in (1..).zip(&staging.assets.models) {
+            let file = format!("{}.json", profile.name());
+            if distinct.next_if(|(next, _)| *next == position).is_none() {
+                let reason = "an earlier model profile has the same name; rename one of them";
+                self.warnings.push(links::skipped(file.as_ref(), reason));
+                continue;
+            }
+            let (content, warnings) = profile.to_file(position, &staging.passed, secrets)?;
+            self.warnings.extend(warnings);
+            write_json(&folder.join(file), &content)?;
+            self.models = Some(folder.clone());
+        }
+        Ok(())
+    }
+
+    fn write_servers(
+        &mut self,
+        project: &Path,
+        staging: &Staging,
+        secrets: &KnownSecrets,
+    ) -> Result<(), Error> {
+        let servers = &staging.assets.mcp_servers;
+        let (content, warnings) = servers.to_file(project, &staging.passed, secrets);
+        self.warnings.extend(warnings);
+        files::remove(&self.mcp)?;
+        write_json(&self.mcp.join("mcp.json"), &content)
     }
 }
 
@@ -136,32 +168,33 @@ impl Drop for Staged {
     }
 }
 
+fn note_turn(dir: &SessionDir, project: &Path, secrets: &KnownSecrets) -> Result<(), Error> {
+    let last_turn = LastTurn {
+        name: secrets.scrub(dir.name().as_str()).into_owned(),
+        project: secrets.scrub(&project.to_string_lossy()).into_owned(),
+    };
+    files::write(
+        &dir.last_turn_file(),
+        &json!(last_turn).to_string(),
+        Durability::Scratch,
+    )
+}
+
 fn write_guidelines(
     dir: &SessionDir,
     staging: &Staging,
     secrets: &KnownSecrets,
 ) -> Result<Option<PathBuf>, Error> {
     let file = dir.root().join("instructions").join("oneworks.md");
-    let system_prompt = Some(staging.assets.system_prompt.trim()).filter(|text| !text.is_empty());
-    let parts: Vec<&str> = staging
-        .plan
-        .then_some(PLAN_INSTRUCTION)
-        .into_iter()
-        .chain(system_prompt)
-        .collect();
-    if parts.is_empty() {
-        return files::remove(&file).map(|()| None);
-    }
-    files::write(
-        &file,
-        &format!("{}\n", secrets.scrub(&parts.join("\n\n"))),
-        Durability::Scratch,
-    )?;
+    files::remove(&file)?;
+    let Some(text) = staging.guidelines() else {
+        return Ok(None);
+    };
+    files::write(&file, &secrets.scrub(&text), Durability::Scratch)?;
     Ok(Some(file))
 }
 
-impl fmt::Debug for Staging {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Staging").finish_non_exhaustive()
-    }
+fn write_json(file: &Path, content: &Value) -> Result<(), Error> {
+    files::remove(file)?;
+    files::write(file, &format!("{content:#}\n"), Durability::Scratch)
 }

@@ -7,8 +7,8 @@
 mod document;
 mod history;
 mod layout;
-mod records;
 mod network;
+mod records;
 mod staging;
 mod variables;
 

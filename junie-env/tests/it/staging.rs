@@ -69,7 +69,7 @@ fn mcp_json_keeps_the_servers_own_tokens_for_one_turn() {
     assert_eq!(
         json_in(&file),
         json!({"mcpServers": {
-            "local": {"command": "srv", "args": ["--key=[REDACTED]", "80"], "env": {"OWN": "ghp_FAKE"}},
+            "local": {"command": "srv", "args": ["--key=[REDACTED]", "80"], "env": {"OWN": "ghp_FAKE"}, "timeout": 1000},
             "remote": {"url": "https://example.com", "headers": {}},
         }})
     );

@@ -1,0 +1,38 @@
+//! Makes a session's folders, whatever an earlier turn has put in their place.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use junie_protocol::Problem;
+
+use crate::{Error, SessionDir, files};
+
+/// Removes the links that the adapter would otherwise write through. Junie may have made one of
+/// any folder or file in a turn without a sandbox. Below these, staging replaces and never opens.
+pub(super) fn remove_links(dir: &SessionDir) -> Result<Vec<Problem>, Error> {
+    let root = dir.root();
+    let entries: Vec<PathBuf> = if root.is_symlink() {
+        vec![root]
+    } else {
+        let entries = fs::read_dir(&root).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path()).collect()
+    };
+    let mut warnings = Vec::new();
+    for link in entries.iter().filter(|entry| entry.is_symlink()) {
+        files::remove(link)?;
+        let message = format!(
+            "{} was a link, and is removed; its target is untouched. To keep sessions elsewhere, choose another state folder",
+            link.display()
+        );
+        warnings.push(Problem::warning("junie_link_removed", message));
+    }
+    Ok(warnings)
+}
+
+/// Keeps a folder that is there, and replaces anything else.
+pub(super) fn ensure(folder: &Path) -> Result<(), Error> {
+    if !fs::symlink_metadata(folder).is_ok_and(|found| found.is_dir()) {
+        files::remove(folder)?;
+    }
+    files::create_dir(folder)
+}
