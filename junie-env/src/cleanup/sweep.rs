@@ -75,6 +75,7 @@ impl SessionDir {
 
 /// Masks what a killed adapter left, or one that does not clean up and ran the turns since ours.
 pub(crate) fn recover(dir: &SessionDir, secrets: &KnownSecrets) -> Result<(), Error> {
+    reopen_root(dir);
     let last_start = modified(&dir.last_turn_file()).filter(|_| Mark::HomeMasked.is_set(dir));
     // Only our own clean-up removes the folder of `mcp.json`.
     let is_clean = last_start.is_some()
@@ -97,10 +98,7 @@ pub(crate) fn mark_unclean(dir: &SessionDir) -> Result<(), Error> {
 
 /// Removes `mcp.json` and the temporary files, and masks `secrets` in what the turn changed.
 pub(crate) fn after_turn(dir: &SessionDir, secrets: &KnownSecrets) -> Result<(), Error> {
-    // Nothing in the root can be reached if a tool has closed it, and it must stay usable.
-    let mut grants = Grants::default();
-    grants.grant(&dir.root(), Access::ChangeFolder);
-    grants.keep();
+    reopen_root(dir);
     let start = modified(&Mark::Unclean.path(dir));
     clean(dir, secrets, Keys::Known, start)?;
     files::remove(&Mark::Unclean.path(dir))
@@ -131,6 +129,13 @@ fn clean(
         masked = masked.and(mask::all(&files, &logged_keys::find(&files)));
     }
     masked.and(walked).and(removed)
+}
+
+/// If a tool has closed the root, no mark can be read and no turn staged, so it stays open.
+fn reopen_root(dir: &SessionDir) {
+    let mut grants = Grants::default();
+    grants.grant(&dir.root(), Access::ChangeFolder);
+    grants.keep();
 }
 
 fn remove_mcp_config(dir: &SessionDir) -> Result<(), Error> {

@@ -4,6 +4,8 @@
     reason = "a helper should fail the test that calls it"
 )]
 
+#[cfg(unix)]
+mod cleanup;
 mod document;
 mod history;
 mod layout;

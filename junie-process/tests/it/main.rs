@@ -2,6 +2,10 @@
 #![cfg(unix)]
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod control;
+#[cfg(target_os = "linux")]
+mod daemons;
+
 use std::time::Duration;
 
 use junie_process::{Cause, Child, Command, Exit, Launcher, Output, SystemLauncher, is_alive};
@@ -139,81 +143,4 @@ async fn a_missing_program_is_named() {
             .to_string()
             .starts_with("could not start /no/such/program: ")
     );
-}
-
-#[cfg(target_os = "linux")]
-mod daemons {
-    use std::io::{BufRead, BufReader};
-    use std::process::Stdio;
-
-    use super::*;
-
-    /// Prints the id of a process with another session, no parent and no environment.
-    const DAEMON: &str = "(setsid env -i sh -c 'echo $$; exec sleep 600' &); read -r _ < /dev/null";
-
-    fn runs(pid: &str) -> bool {
-        std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z"))
-    }
-
-    async fn with_daemon(then: &str) -> (Child, String) {
-        let mut child = SystemLauncher
-            .launch(sh(&format!("{DAEMON}; {then}")))
-            .unwrap();
-        let daemon = first_line(&mut child).await;
-        assert!(runs(&daemon));
-        (child, daemon)
-    }
-
-    #[tokio::test]
-    async fn a_daemon_ends_with_its_own_family_only() {
-        let (stopped, first) = with_daemon("sleep 600").await;
-        let (dropped, second) = with_daemon("sleep 600").await;
-        stopped.stop();
-        rest(stopped).await;
-        assert_eq!((runs(&first), runs(&second)), (false, true));
-        drop(dropped);
-        assert!(!runs(&second));
-    }
-
-    #[tokio::test]
-    async fn a_daemon_ends_after_a_normal_exit() {
-        let folder = tempfile::tempdir().unwrap();
-        let go = folder.path().join("go");
-        let (child, daemon) =
-            with_daemon(&format!("until [ -e {go:?} ]; do sleep 0.01; done")).await;
-        std::fs::write(go, "").unwrap();
-        assert!(rest(child).await.1.success());
-        assert!(!runs(&daemon));
-    }
-
-    #[tokio::test]
-    #[ignore = "the owner that `nothing_outlives_a_killed_owner` starts"]
-    async fn owner() {
-        let (child, daemon) = with_daemon("sleep 600").await;
-        println!("\npids {} {daemon}", child.pid());
-        tokio::time::sleep(Duration::from_secs(20)).await;
-    }
-
-    #[test]
-    fn nothing_outlives_a_killed_owner() {
-        let mut owner = std::process::Command::new(std::env::current_exe().unwrap())
-            .args(["--ignored", "--exact", "--nocapture", "daemons::owner"])
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let mut lines = BufReader::new(owner.stdout.take().unwrap())
-            .lines()
-            .map(Result::unwrap);
-        let pids = lines
-            .find_map(|line| Some(line.strip_prefix("pids ")?.to_owned()))
-            .unwrap();
-        owner.kill().unwrap();
-        owner.wait().unwrap();
-
-        let all_gone = (0..300).any(|_| {
-            std::thread::sleep(SHORT);
-            !pids.split(' ').any(runs)
-        });
-        assert!(all_gone);
-    }
 }
