@@ -3,7 +3,7 @@
 use junie_protocol::Provider;
 use junie_scrub::{KnownSecrets, is_credential_name};
 
-use crate::layout::real_home;
+use crate::homes::real_home;
 use crate::variables::{AUTH_VARIABLES, PassedVariable, Platform, Vars, key_variables};
 
 /// The variables that the user lets through, by `passEnv` and `passSecrets`. The default is none.

@@ -9,7 +9,8 @@ use super::history::{RecordedTurn, RecordedVerdict, Writer};
 use super::summary::SessionSummary;
 use crate::error::Error;
 use crate::files::Durability;
-use crate::layout::{SessionDir, repository_of};
+use crate::homes::repository_of;
+use crate::layout::SessionDir;
 
 /// Costs are sums of binary fractions, so 0.7 + 0.1 falls just short of 0.8.
 const ROUNDING_USD: f64 = 1e-9;

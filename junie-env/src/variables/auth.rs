@@ -1,9 +1,9 @@
 //! The one table of Junie's authentication variables.
 
 use junie_protocol::Provider;
-use junie_scrub::KnownSecrets;
+use junie_scrub::{KnownSecrets, is_weak_secret};
 
-use crate::Vars;
+use super::vars::Vars;
 
 const ACCOUNT_KEY: &str = "JUNIE_API_KEY";
 
@@ -52,7 +52,26 @@ fn is_auth_variable(name: &str) -> bool {
         .any(|known| known.eq_ignore_ascii_case(name))
 }
 
+/// Each value anywhere, or, if it is weak, only beside its name.
+pub(super) fn known_in_turn<'v>(
+    keys: impl IntoIterator<Item = (&'v str, &'v str)>,
+) -> KnownSecrets {
+    let (weak, strong): (Vec<_>, Vec<_>) = keys
+        .into_iter()
+        .partition(|(_, value)| is_weak_secret(value));
+    let strong = KnownSecrets::new(strong.into_iter().map(|(_, value)| value.into()));
+    weak.into_iter().fold(strong, |known, (name, value)| {
+        known.union(&KnownSecrets::beside_name(name, value.into()))
+    })
+}
+
 impl Vars {
+    /// Like [`Vars::secrets`], but a weak key, such as `lm-studio`, is known only beside its
+    /// variable's name. Use it where text must not be spoilt.
+    pub fn turn_secrets(&self) -> KnownSecrets {
+        known_in_turn(self.iter().filter(|(name, _)| is_auth_variable(name)))
+    }
+
     /// The values of all [`AUTH_VARIABLES`].
     pub fn secrets(&self) -> KnownSecrets {
         let keys = self.iter().filter(|(name, _)| is_auth_variable(name));

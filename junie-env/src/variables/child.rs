@@ -1,84 +1,25 @@
 //! The child's variables, built up from nothing.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use junie_protocol::Provider;
-use junie_scrub::is_credential_name;
-use serde::Deserialize;
+use junie_protocol::{Problem, Provider};
+use junie_scrub::{KnownSecrets, is_weak_secret};
+use secrecy::{ExposeSecret, SecretString};
 
+use super::auth::{self, key_variables};
+use super::names::{
+    BASICS, HOMES, PROJECT_ENTRIES, PassedSecret, PassedVariable, WORKING_DIR, XDG_FOLDERS,
+    project_entry,
+};
+use super::network::NetworkConfig;
+use super::vars::{Platform, Vars};
 use super::{jvm, locators};
-use crate::{Error, NetworkConfig, SessionDir, Vars, key_variables};
+use crate::layout::SessionDir;
 
-#[rustfmt::skip]
-const BASICS: &[&str] = &[
-    "PATH", "PATHEXT", "SystemRoot", "WINDIR", "COMSPEC", "TMPDIR", "TEMP", "TMP", "LANG", "LANGUAGE",
-    "LC_ALL", "LC_CTYPE", "TZ", "TERM", "COLORTERM", "SHELL", "USER", "LOGNAME", "USERNAME",
-];
-
-/// Each stands for `__ONEWORKS_PROJECT_<entry>__`.
-#[rustfmt::skip]
-const PROJECT_ENTRIES: &[&str] = &[
-    "WORKSPACE_FOLDER", "WORKSPACE_FOLDER_RESOLVE_CWD", "LAUNCH_CWD", "BASE_DIR", "BASE_DIR_RESOLVE_CWD",
-    "CONFIG_DIR", "CONFIG_DIR_RESOLVE_CWD", "PACKAGE_DIR", "CLI_PACKAGE_DIR", "NODE_PATH", "CTX_ID",
-    "SESSION_ID", "RUN_TYPE", "PERMISSION_MODE", "SERVER_HOST", "SERVER_PORT",
-    "ENABLE_BUILTIN_PERMISSION_HOOKS",
-];
-
-/// Each with its place under the isolated home.
-const XDG_FOLDERS: [(&str, &[&str]); 3] = [
-    ("XDG_CACHE_HOME", &[".cache"]),
-    ("XDG_CONFIG_HOME", &[".config"]),
-    ("XDG_DATA_HOME", &[".local", "share"]),
-];
-const HOMES: [&str; 2] = ["HOME", "USERPROFILE"];
-const WORKING_DIR: &str = "EJ_RUNNER_PWD";
 const LITELLM_URL: &str = "JUNIE_LITELLM_URL";
-/// The JVM reads these after ours, so they could move `user.home` back.
-const JVM_OVERRIDES: [&str; 2] = ["_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"];
-
-pub(crate) fn project_entry(entry: &str) -> String {
-    format!("__ONEWORKS_PROJECT_{entry}__")
-}
-
-/// The name of a variable that the user lets through. It is neither a credential's nor ours.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
-#[serde(try_from = "String")]
-pub struct PassedVariable(String);
-
-impl TryFrom<String> for PassedVariable {
-    type Error = Error;
-
-    fn try_from(name: String) -> Result<Self, Error> {
-        // Parentheses are for Windows' `ProgramFiles(x86)`.
-        let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"_()".contains(&byte);
-        let objection = if name.is_empty() || !name.bytes().all(is_name_byte) {
-            "give a variable's name alone, without a value or a wildcard"
-        } else if is_owned(&name.to_ascii_uppercase()) {
-            "the adapter sets this variable itself; remove it from the list"
-        } else if is_credential_name(&name) {
-            "this name looks like a credential's, and Junie logs its environment; remove it from the list"
-        } else {
-            return Ok(Self(name));
-        };
-        Err(Error::SettingInvalid(objection))
-    }
-}
-
-fn is_owned(name: &str) -> bool {
-    let singles = [
-        WORKING_DIR,
-        jvm::OPTIONS,
-        locators::RUNTIME_DIR,
-        locators::BUS_ADDRESS,
-    ];
-    let mut owned = singles
-        .into_iter()
-        .chain(HOMES)
-        .chain(JVM_OVERRIDES)
-        .chain(XDG_FOLDERS.map(|(name, _)| name));
-    name.starts_with("JUNIE_") || name.starts_with("__ONEWORKS") || owned.any(|owned| owned == name)
-}
+const TEMP_FOLDERS: [&str; 3] = ["TMPDIR", "TMP", "TEMP"];
+/// Any of these decides the character set.
+const LOCALES: [&str; 3] = ["LC_ALL", "LC_CTYPE", "LANG"];
 
 /// What decides a session's variables. Start from `default()` and set fields.
 #[derive(Clone, Debug, Default)]
@@ -88,31 +29,142 @@ pub struct ChildEnv {
     pub provider: Option<Provider>,
     /// Further variables to let through.
     pub pass_env: Vec<PassedVariable>,
-    /// The JVM's proxy and trust store.
+    /// Variables to let through whose values are kept secret like keys.
+    pub pass_secrets: Vec<PassedSecret>,
+    /// Secret variables that the caller makes, such as a model profile's key.
+    pub extra_secrets: Vec<(String, SecretString)>,
+    /// The variables of the shares. One that the user lets through goes before them.
+    pub shared: Vec<(String, String)>,
+    /// A sandbox's own folder for temporary files. With one, the variables that lead to the
+    /// user's D-Bus and runtime folder are dropped.
+    pub temp_dir: Option<PathBuf>,
+    /// The proxy, and the JVM's trust store.
     pub network: NetworkConfig,
+}
+
+/// The values that one turn must keep out of its events and files.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TurnSecrets {
+    /// A weak value is known only beside its variable's name, so that it spoils no text.
+    pub known: KnownSecrets,
+    /// Of a weak value that Junie gets, and of a passed name that is not set.
+    pub warnings: Vec<Problem>,
 }
 
 impl ChildEnv {
     /// The whole environment of one turn.
     pub fn build(&self, ambient: &Vars, session: &SessionDir, project: &Path) -> Vars {
-        let passed = self
-            .pass_env
-            .iter()
-            .map(|PassedVariable(name)| name.as_str());
-        let mut vars = ambient.isolated(&session.home(), &session.data(), passed);
-        vars.set(WORKING_DIR, project.to_string_lossy());
-        vars.set(
-            jvm::OPTIONS,
-            jvm::options(&session.home(), self.network.properties(ambient)),
-        );
-
+        let mut vars = self.settings(ambient, session, project, &ambient.turn_secrets());
         let url = (self.provider == Some(Provider::LiteLlm)).then_some(LITELLM_URL);
-        for name in key_variables(self.provider).chain(url) {
-            if let Some(value) = ambient.non_blank(name) {
-                vars.set(name, value);
-            }
+        let url = url.and_then(|name| Some((name, ambient.non_blank(name)?)));
+        for (name, value) in self.keys(ambient).chain(url) {
+            vars.set(name, value);
         }
         vars
+    }
+
+    /// The environment of one turn without any key or passed secret, for a command that is to see
+    /// the tools as Junie does.
+    pub fn build_without_keys(&self, ambient: &Vars, session: &SessionDir, project: &Path) -> Vars {
+        let mut vars = self.settings(ambient, session, project, &self.secrets(ambient).known);
+        for (name, _) in self.keys(ambient) {
+            vars.remove(name);
+        }
+        vars
+    }
+
+    /// The keys of every provider, the passed secrets and the extra ones.
+    pub fn secrets(&self, ambient: &Vars) -> TurnSecrets {
+        let mut keys: Vec<_> = self.keys(ambient).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        let weak = keys.iter().filter(|(_, value)| is_weak_secret(value));
+        let weak = weak.map(|(name, _)| {
+            let message = format!(
+                "{name} is short or plain, so it is masked only beside its name; if it guards anything, use a longer one"
+            );
+            Problem::warning("junie_secret_weak", message)
+        });
+        let passed = self.pass_secrets.iter().map(PassedSecret::as_str);
+        let unset = passed.filter(|name| ambient.non_blank(name).is_none());
+        let unset = unset.map(|name| {
+            let message = format!("`passSecrets` names {name}, which is not set; export it");
+            Problem::warning("junie_secret_env_unset", message)
+        });
+        TurnSecrets {
+            warnings: weak.chain(unset).collect(),
+            known: auth::known_in_turn(keys).union(&ambient.turn_secrets()),
+        }
+    }
+
+    /// Whether `pass_env` or `pass_secrets` names this variable.
+    pub fn passes(&self, name: &str) -> bool {
+        let plain = self.pass_env.iter().map(PassedVariable::as_str);
+        let secret = self.pass_secrets.iter().map(PassedSecret::as_str);
+        plain.chain(secret).any(|passed| passed == name)
+    }
+
+    /// The secret variables that Junie gets.
+    fn keys<'a>(&'a self, ambient: &'a Vars) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let provider =
+            key_variables(self.provider).filter_map(|name| Some((name, ambient.non_blank(name)?)));
+        let passed = self.pass_secrets.iter().map(PassedSecret::as_str);
+        let passed = passed.filter_map(|name| Some((name, ambient.get(name)?)));
+        let extra = self.extra_secrets.iter();
+        let extra = extra.map(|(name, value)| (name.as_str(), value.expose_secret()));
+        // A provider's key comes last, so that it is trimmed even if it is also passed.
+        (passed.chain(extra).chain(provider))
+            .filter(|(_, value)| !value.trim().is_empty() && !value.contains('\0'))
+    }
+
+    /// Every variable but the keys. An inherited one that repeats one of `secrets` is dropped.
+    fn settings(
+        &self,
+        ambient: &Vars,
+        session: &SessionDir,
+        project: &Path,
+        secrets: &KnownSecrets,
+    ) -> Vars {
+        let mut vars = Vars::new(ambient.platform(), self.shared.iter().cloned());
+        let passed = self.pass_env.iter().map(PassedVariable::as_str);
+        for (name, value) in ambient.inherited(passed).iter() {
+            vars.set(name, value);
+        }
+        let mut vars = vars.without_keys(secrets);
+        vars.move_into(&session.home(), &session.data());
+        vars.set(WORKING_DIR, project.to_string_lossy());
+
+        for (name, value) in self.network.variables(ambient) {
+            vars.set(name, value);
+        }
+
+        let mut properties = self.network.properties(ambient);
+        if let Some(folder) = &self.temp_dir {
+            let folder = folder.to_string_lossy();
+            for name in TEMP_FOLDERS {
+                vars.set(name, folder.as_ref());
+            }
+            properties.push(("java.io.tmpdir", folder.into_owned()));
+            vars.remove(locators::RUNTIME_DIR);
+            vars.remove(locators::BUS_ADDRESS);
+        }
+        vars.set(jvm::OPTIONS, jvm::options(&session.home(), properties));
+
+        let has_locale = LOCALES.iter().any(|name| vars.non_blank(name).is_some());
+        if let Some(locale) = utf8_locale(ambient.platform()).filter(|_| !has_locale) {
+            vars.set("LANG", locale);
+        }
+        vars
+    }
+}
+
+/// One that the platform always has. Without it a JVM cannot open a file whose name is not ASCII.
+fn utf8_locale(platform: Platform) -> Option<&'static str> {
+    match platform {
+        Platform::Linux => Some("C.UTF-8"),
+        Platform::MacOs => Some("en_US.UTF-8"),
+        Platform::Windows => None,
     }
 }
 
@@ -125,6 +177,12 @@ impl Vars {
         data: &Path,
         also: impl IntoIterator<Item = &'n str>,
     ) -> Self {
+        let mut vars = self.inherited(also).without_keys(&self.turn_secrets());
+        vars.move_into(home, data);
+        vars
+    }
+
+    fn inherited<'n>(&self, also: impl IntoIterator<Item = &'n str>) -> Self {
         let names = (BASICS
             .iter()
             .copied()
@@ -136,21 +194,22 @@ impl Vars {
             let value = self.get(&name).filter(|value| !value.contains('\0'))?;
             Some((name, value))
         });
-        let mut vars = Self::new(self.platform(), inherited).without_keys(&self.secrets());
+        Self::new(self.platform(), inherited)
+    }
 
+    fn move_into(&mut self, home: &Path, data: &Path) {
         for name in HOMES {
-            vars.set(name, home.to_string_lossy());
+            self.set(name, home.to_string_lossy());
         }
         for (name, segments) in XDG_FOLDERS {
             let folder = segments
                 .iter()
                 .fold(home.to_owned(), |folder, segment| folder.join(segment));
-            vars.set(name, folder.to_string_lossy());
+            self.set(name, folder.to_string_lossy());
         }
-        vars.set("JUNIE_HOME", data.to_string_lossy());
-        vars.set("JUNIE_DATA", data.to_string_lossy());
-        vars.set(WORKING_DIR, home.to_string_lossy());
-        vars.set(jvm::OPTIONS, jvm::options(home, Vec::new()));
-        vars
+        self.set("JUNIE_HOME", data.to_string_lossy());
+        self.set("JUNIE_DATA", data.to_string_lossy());
+        self.set(WORKING_DIR, home.to_string_lossy());
+        self.set(jvm::OPTIONS, jvm::options(home, Vec::new()));
     }
 }

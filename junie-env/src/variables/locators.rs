@@ -1,6 +1,6 @@
 //! The two Linux variables by which Junie reaches the user's credential service.
 
-use crate::{Platform, Vars};
+use super::vars::{Platform, Vars};
 
 const MAX_PATH: usize = 4096;
 const MAX_ABSTRACT_NAME: usize = 255;

@@ -4,11 +4,13 @@ mod auth;
 mod child;
 mod jvm;
 mod locators;
+mod names;
 mod network;
 mod vars;
 
 pub use auth::{AUTH_VARIABLES, key_variables};
-pub(crate) use child::project_entry;
-pub use child::{ChildEnv, PassedVariable};
+pub use child::{ChildEnv, TurnSecrets};
+pub(crate) use names::project_entry;
+pub use names::{PassedSecret, PassedVariable};
 pub use network::{NetworkConfig, Proxy};
 pub use vars::{EnvSource, Platform, ProcessEnv, Vars};

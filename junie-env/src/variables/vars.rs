@@ -98,6 +98,10 @@ impl Vars {
         self.entries.insert(self.key(name), value.into().into());
     }
 
+    pub(crate) fn remove(&mut self, name: &str) {
+        self.entries.remove(&self.key(name));
+    }
+
     /// Names and values, by name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.entries

@@ -1,0 +1,85 @@
+//! Plans each share of a turn, and stages the result.
+
+use std::path::Path;
+
+use junie_protocol::Problem;
+
+use super::credentials::Credentials;
+use super::home::{self, Entries};
+use super::plan::Plan;
+use super::settings::{Sandboxing, Shared};
+use super::table::Share;
+use super::tools;
+use super::user::User;
+use crate::error::Error;
+use crate::layout::SessionDir;
+use crate::variables::{ChildEnv, Vars};
+
+/// The shares of one turn. Start from `default()` and set fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Sharing {
+    /// Which tools. Order and repeats do not count.
+    pub shares: Vec<Share>,
+    /// The sandbox that they must work in.
+    pub sandboxing: Sandboxing,
+}
+
+impl Sharing {
+    /// Stages the shares in the session's home, and removes those of an earlier turn.
+    ///
+    /// Call it before every turn, also with no share on, while holding the session's lock. It
+    /// blocks, and for [`Share::Git`] runs `git config`. `child` says which variables are let
+    /// through and which values are keys. It follows no link in the session's home, and outside
+    /// the session it only creates missing caches. What is wrong on the user's side is a warning.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::HomeUnknown`], or [`Error::Io`] if the session's home cannot be written.
+    pub fn stage(
+        &self,
+        child: &ChildEnv,
+        ambient: &Vars,
+        session: &SessionDir,
+        project: &Path,
+    ) -> Result<Shared, Error> {
+        let Some(&first) = self.shares.first() else {
+            home::update(session, &Entries::new())?;
+            return Ok(Shared::default());
+        };
+        let mut plan = Plan {
+            user: &User::new(ambient, project)?,
+            credentials: &Credentials::new(child.secrets(ambient).known),
+            child,
+            sandboxing: self.sandboxing,
+            session_home: session.home(),
+            share: first,
+            entries: Entries::new(),
+            shared: Shared::default(),
+            left_out: Vec::new(),
+        };
+        for &share in Share::ALL
+            .iter()
+            .filter(|share| self.shares.contains(share))
+        {
+            plan.share = share;
+            tools::plan(&mut plan);
+        }
+
+        let mut shared = plan.shared;
+        let unlinked = home::update(session, &plan.entries)?;
+        shared.warnings.extend(unlinked.iter().map(|target| {
+            let message = format!(
+                "{} is not shared, since no link to it can be made; on Windows, turn on Developer Mode",
+                target.display()
+            );
+            Problem::warning("junie_share_incomplete", message)
+        }));
+        shared.warnings.dedup_by(|a, b| a.message == b.message);
+        for paths in [&mut shared.read, &mut shared.write, &mut shared.hide] {
+            paths.sort();
+            paths.dedup();
+        }
+        Ok(shared)
+    }
+}

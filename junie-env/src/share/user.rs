@@ -1,0 +1,128 @@
+//! Where the user's own tools look for things.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::Error;
+use crate::homes::real_home;
+use crate::variables::{Platform, Vars};
+
+/// The user's side of a share: the real home, and the variables that are the user's own.
+pub(super) struct User<'a> {
+    vars: &'a Vars,
+    pub(super) home: PathBuf,
+    pub(super) project: &'a Path,
+    /// The `HOME` that a host has put in the real one's place.
+    substitute: Option<&'a Path>,
+}
+
+impl<'a> User<'a> {
+    pub(super) fn new(vars: &'a Vars, project: &'a Path) -> Result<Self, Error> {
+        let home = real_home(vars)?;
+        let named = vars.non_blank("HOME").or(vars.non_blank("USERPROFILE"));
+        let substitute = named
+            .map(Path::new)
+            .filter(|named| !home.starts_with(named));
+        Ok(Self {
+            vars,
+            home,
+            project,
+            substitute,
+        })
+    }
+
+    pub(super) fn platform(&self) -> Platform {
+        self.vars.platform()
+    }
+
+    /// A variable, unless it is blank or leads into a host's substitute home.
+    pub(super) fn var(&self, name: &str) -> Option<&'a str> {
+        let is_hosts = |value: &str| {
+            let substitute = self.substitute;
+            substitute.is_some_and(|home| Path::new(value).starts_with(home))
+        };
+        self.vars.non_blank(name).filter(|value| !is_hosts(value))
+    }
+
+    /// The names of the variables that start with `prefix`, in any case.
+    pub(super) fn names(&self, prefix: &str) -> Vec<&'a str> {
+        let has_prefix = |name: &&str| {
+            let start = name.get(..prefix.len());
+            start.is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+        };
+        let names = self.vars.iter().map(|(name, _)| name);
+        names.filter(has_prefix).collect()
+    }
+
+    /// The absolute path in a variable.
+    pub(super) fn path(&self, name: &str) -> Option<PathBuf> {
+        self.absolute(self.var(name)?)
+    }
+
+    /// `text` as a path, if it is absolute or starts at `~`. Any other belongs to the project.
+    pub(super) fn absolute(&self, text: &str) -> Option<PathBuf> {
+        Some(PathBuf::from(self.expand(text))).filter(|path| path.is_absolute())
+    }
+
+    /// The path in a variable, else `default` below the real home.
+    pub(super) fn path_or(&self, name: &str, default: &str) -> PathBuf {
+        self.path(name).unwrap_or_else(|| self.home.join(default))
+    }
+
+    /// `text` with the real home for a leading `~`, which in a session would be the session's.
+    pub(super) fn expand(&self, text: &str) -> String {
+        match text.strip_prefix('~') {
+            Some(rest) if rest.is_empty() || rest.starts_with(['/', '\\']) => {
+                format!("{}{rest}", self.home.display())
+            }
+            _ => text.to_owned(),
+        }
+    }
+
+    pub(super) fn xdg_config(&self) -> PathBuf {
+        self.path_or("XDG_CONFIG_HOME", ".config")
+    }
+
+    pub(super) fn xdg_cache(&self) -> PathBuf {
+        self.path_or("XDG_CACHE_HOME", ".cache")
+    }
+
+    pub(super) fn xdg_data(&self) -> PathBuf {
+        self.path_or("XDG_DATA_HOME", ".local/share")
+    }
+
+    /// The platform's own folder for settings.
+    pub(super) fn native_config(&self) -> PathBuf {
+        match self.platform() {
+            Platform::Linux => self.xdg_config(),
+            Platform::MacOs => self.home.join("Library/Application Support"),
+            Platform::Windows => self.path_or("APPDATA", "AppData/Roaming"),
+        }
+    }
+
+    /// The platform's own folder for caches.
+    pub(super) fn native_cache(&self) -> PathBuf {
+        match self.platform() {
+            Platform::Linux => self.xdg_cache(),
+            Platform::MacOs => self.home.join("Library/Caches"),
+            Platform::Windows => self.path_or("LOCALAPPDATA", "AppData/Local"),
+        }
+    }
+
+    /// A program on `PATH`. One in the project may be Junie's work, and does not count.
+    pub(super) fn program(&self, name: &str) -> Option<PathBuf> {
+        let holds_home = self.home.starts_with(self.project);
+        let folders = std::env::split_paths(self.vars.get("PATH")?)
+            .filter(|folder| folder.is_absolute())
+            .filter(|folder| holds_home || !folder.starts_with(self.project));
+        let endings: &[&str] = match self.platform() {
+            Platform::Windows => &[".exe", ".cmd", ".bat"],
+            Platform::Linux | Platform::MacOs => &[""],
+        };
+        folders
+            .flat_map(|folder| {
+                let file = move |ending| folder.join(format!("{name}{ending}"));
+                endings.iter().map(file)
+            })
+            .find(|file| file.is_file())
+    }
+}
