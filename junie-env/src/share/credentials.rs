@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use junie_scrub::{KnownSecrets, Scrub, Scrubber, is_credential_name};
 use regex::{Captures, Regex};
 
-/// A URL's scheme, and the login after it.
-static LOGIN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"([A-Za-z][A-Za-z0-9+.-]*://)([^/\s]*)@"));
+/// A URL's scheme, and the login after it. A password may have a slash, unless it reads as a port.
+static LOGIN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"([A-Za-z][A-Za-z0-9+.-]*://)([^/\s]*|[^/\s:@]+:\d*[^/\s\d@][^\s@]*)@")
+});
 static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:(?:Bearer|Basic|token) )?\$\{[A-Za-z_][A-Za-z0-9_.-]*\??\}$"));
 
@@ -36,7 +37,9 @@ impl Credentials {
 
     /// With an empty `name`, the value alone decides.
     pub(super) fn judge(&self, name: &str, value: &str) -> Shareable {
-        if is_credential_name(name) && !is_harmless(value) {
+        // SonarQube's old name for its token.
+        let is_secret = is_credential_name(name) || name.ends_with("sonar.login");
+        if is_secret && !is_harmless(value) {
             return Shareable::Nothing;
         }
         let rest = without_logins(value);

@@ -37,6 +37,11 @@ impl Plan<'_> {
         let content = fs::metadata(file).and_then(|metadata| match metadata.len() {
             // Such as `/dev/null`, by which users turn a file off.
             _ if !metadata.is_file() => Err(io::ErrorKind::NotFound.into()),
+            // Junie could turn it into a link to a credential, or name any folder as a cache.
+            _ if self.sandboxing != Sandboxing::Off && self.user.is_in_project(file) => {
+                let reason = "it lies in the project, where Junie could rewrite it";
+                Err(io::Error::other(reason))
+            }
             0..=MAX_FILE_BYTES => fs::read(file),
             _ => Err(io::Error::other("it is over 4 MiB")),
         });
@@ -75,7 +80,7 @@ impl Plan<'_> {
     pub(super) fn unusable(&mut self, file: &Path, reason: &str) {
         self.hide(file);
         let file = file.display();
-        self.incomplete(&format!("{file} is left out: {reason}; correct that file"));
+        self.incomplete(&format!("{file} is left out: {reason}; correct or move it"));
     }
 
     pub(super) fn incomplete(&mut self, message: &str) {
@@ -198,7 +203,8 @@ impl Plan<'_> {
 /// Folders.
 impl Plan<'_> {
     pub(super) fn hide(&mut self, path: &Path) {
-        if path.exists() {
+        // A sandbox cannot hide what lies in a project that it opens.
+        if path.exists() && !self.user.is_in_project(path) {
             self.shared.hide.push(path.to_owned());
         }
     }

@@ -108,12 +108,16 @@ impl<'a> User<'a> {
         }
     }
 
+    /// Whether a path is the project's. If the project holds the whole home, none counts.
+    pub(super) fn is_in_project(&self, path: &Path) -> bool {
+        path.starts_with(self.project) && !self.home.starts_with(self.project)
+    }
+
     /// A program on `PATH`. One in the project may be Junie's work, and does not count.
     pub(super) fn program(&self, name: &str) -> Option<PathBuf> {
-        let holds_home = self.home.starts_with(self.project);
         let folders = std::env::split_paths(self.vars.get("PATH")?)
             .filter(|folder| folder.is_absolute())
-            .filter(|folder| holds_home || !folder.starts_with(self.project));
+            .filter(|folder| !self.is_in_project(folder));
         let endings: &[&str] = match self.platform() {
             Platform::Windows => &[".exe", ".cmd", ".bat"],
             Platform::Linux | Platform::MacOs => &[""],

@@ -11,6 +11,9 @@ mod history;
 mod layout;
 mod network;
 mod records;
+mod secrets;
+#[cfg(unix)]
+mod share;
 mod staging;
 mod variables;
 

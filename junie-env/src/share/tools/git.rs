@@ -66,8 +66,14 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
             _ => None,
         };
         if let Some(source) = copied {
-            *source = (!value.is_empty()).then(|| user.project.join(&value));
-        } else if let Some(value) = keep(plan, &setting, &value) {
+            *source = user
+                .absolute(&value)
+                .filter(|file| !user.is_in_project(file));
+            if source.is_some() {
+                continue;
+            }
+        }
+        if let Some(value) = keep(plan, &setting, &value) {
             config.push_str(&render(&setting, &value));
         }
     }

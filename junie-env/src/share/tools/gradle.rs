@@ -25,7 +25,7 @@ static LOOKUP: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:\b(?:getenv|environmentVariable|property|(?:get|find|has|gradle|system|set)Property)\s*\(|\[)\s*$",
     )
 });
-static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[A-Za-z_][\w-]*"));
+static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[A-Za-z_][\w.-]*\w"));
 
 pub(super) fn plan(plan: &mut Plan<'_>) {
     let user = plan.user;
@@ -128,7 +128,8 @@ fn init_script(plan: &mut Plan<'_>, file: &Path, place: &str) {
         }
         let before = script[..token.start()].trim_end();
         let statement = before.rsplit(['\n', ';', '{']).next().unwrap_or_default();
-        let mut words = WORD.find_iter(statement).map(|word| word.as_str());
+        let words = WORD.find_iter(statement).map(|word| word.as_str());
+        let mut words = words.map(|word| word.trim_end_matches(".set"));
         let name = words.find(|word| is_credential_name(word) || (has_headers && *word == "value"));
 
         let text = token.as_str().trim_matches(['"', '\'']);
@@ -150,5 +151,7 @@ fn init_script(plan: &mut Plan<'_>, file: &Path, place: &str) {
 
 /// Whether a string, with its quotes, starts by taking a value from elsewhere.
 fn is_interpolated(string: &str) -> bool {
-    string.starts_with("\"$") || string.contains("${")
+    static INTERPOLATED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"^"(?:\w+ )?\$(?:\{|[A-Za-z_][\w.]*"$)"#));
+    INTERPOLATED.is_match(string)
 }

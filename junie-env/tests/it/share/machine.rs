@@ -1,0 +1,94 @@
+//! A scratch home, project and session.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use junie_env::{ChildEnv, Platform, Sandboxing, SessionDir, Share, Shared, Sharing, Vars};
+
+pub(super) struct Machine {
+    _root: tempfile::TempDir,
+    pub(super) home: PathBuf,
+    pub(super) project: PathBuf,
+    pub(super) session: SessionDir,
+    pub(super) vars: Vars,
+    pub(super) child: ChildEnv,
+    pub(super) sandboxing: Sandboxing,
+}
+
+impl Machine {
+    pub(super) fn new() -> Self {
+        let root = tempfile::tempdir().unwrap();
+        let real = root.path().canonicalize().unwrap();
+        let (home, project) = (real.join("home"), real.join("app"));
+        fs::create_dir(&home).unwrap();
+        fs::create_dir(&project).unwrap();
+        let vars = [
+            ("HOME", home.to_str().unwrap()),
+            ("PATH", &std::env::var("PATH").unwrap()),
+            ("GIT_CONFIG_NOSYSTEM", "1"),
+        ];
+        Self {
+            session: SessionDir::new(real.join("state"), "s".parse().unwrap()),
+            vars: Vars::new(Platform::Linux, vars),
+            child: ChildEnv::default(),
+            sandboxing: Sandboxing::Off,
+            _root: root,
+            home,
+            project,
+        }
+    }
+
+    /// Writes a file below the real home.
+    pub(super) fn write(&self, file: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
+        let file = self.home.join(file);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(&file, content).unwrap();
+        file
+    }
+
+    pub(super) fn stage(&mut self, shares: &[Share]) -> Shared {
+        let mut sharing = Sharing::default();
+        sharing.shares = shares.to_vec();
+        sharing.sandboxing = self.sandboxing;
+        let shared = sharing.stage(&self.child, &self.vars, &self.session, &self.project);
+        let shared = shared.unwrap();
+        self.child.shared = shared.variables.clone();
+
+        let files = walkdir::WalkDir::new(self.session.root())
+            .into_iter()
+            .flatten();
+        for file in files.filter(|entry| entry.file_type().is_file()) {
+            let text = fs::read_to_string(file.path()).unwrap();
+            assert!(!text.contains("FAKE"), "{file:?} holds {text}");
+        }
+        assert!(!format!("{shared:?}").contains("FAKE"), "{shared:?}");
+        shared
+    }
+
+    /// A staged file, with `~` for the real home.
+    pub(super) fn staged(&self, file: &str) -> String {
+        let text = fs::read_to_string(self.session.home().join(file)).unwrap();
+        text.replace(self.home.to_str().unwrap(), "~")
+    }
+
+    pub(super) fn env(&self) -> Vars {
+        self.child.build(&self.vars, &self.session, &self.project)
+    }
+
+    /// What a line prints in the session, which must succeed.
+    pub(super) fn run(&self, line: &str) -> String {
+        let mut shell = Command::new("sh");
+        let shell = shell.args(["-ec", line]).current_dir(&self.project);
+        let output = shell.env_clear().envs(self.env().iter()).output().unwrap();
+        assert!(output.status.success(), "{line}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+}
+
+pub(super) fn messages(shared: &Shared) -> String {
+    let lines = shared.warnings.iter();
+    lines
+        .map(|it| format!("{}: {}\n", it.code, it.message))
+        .collect()
+}
