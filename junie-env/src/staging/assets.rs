@@ -10,7 +10,7 @@ use super::links::Link;
 use super::mcp::McpServers;
 use super::models::ModelProfile;
 use super::project::ProjectAssets;
-use crate::Error;
+use crate::error::Error;
 
 /// The only prompts, servers, skills, agents and model profiles that Junie gets.
 /// Start from `default()`.

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use junie_protocol::Problem;
 
-use crate::{Error, SessionDir, files};
+use crate::error::Error;
+use crate::files;
+use crate::layout::SessionDir;
 
 /// Removes the links that the adapter would otherwise write through. Junie may have made one of
 /// any folder or file in a turn without a sandbox. Below these, staging replaces and never opens.
 pub(super) fn remove_links(dir: &SessionDir) -> Result<Vec<Problem>, Error> {
     let root = dir.root();
-    let entries: Vec<PathBuf> = if root.is_symlink() {
+    let entries: Vec<PathBuf> = if root.is_symlink() && !is_moved_session(&root) {
         vec![root]
     } else {
         let entries = fs::read_dir(&root).into_iter().flatten().flatten();
@@ -27,6 +29,16 @@ pub(super) fn remove_links(dir: &SessionDir) -> Result<Vec<Problem>, Error> {
         warnings.push(Problem::warning("junie_link_removed", message));
     }
     Ok(warnings)
+}
+
+/// A user may have moved a whole session to another disk, and left a link.
+fn is_moved_session(root: &Path) -> bool {
+    let Ok(target) = fs::canonicalize(root) else {
+        return false;
+    };
+    let sessions = root.parent().and_then(|folder| folder.canonicalize().ok());
+    let is_another_session = sessions.is_some_and(|sessions| target.starts_with(sessions));
+    !is_another_session && target.join("config").join("oneworks.json").is_file()
 }
 
 /// Keeps a folder that is there, and replaces anything else.

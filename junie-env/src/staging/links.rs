@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use junie_protocol::Problem;
 use walkdir::WalkDir;
 
-use crate::{Error, files};
+use crate::error::Error;
+use crate::files;
 
 /// How far below a folder of skills one may lie, as in `group/topic/name`.
 const MAX_SKILL_DEPTH: usize = 3;
@@ -95,13 +96,12 @@ pub(super) fn skills_in(folder: &Path) -> Vec<PathBuf> {
     skills
 }
 
-/// Makes `folder` hold exactly these links, and returns the sources of those that it made.
+/// Makes a new `folder` with these links, and returns the sources of those that it made.
 pub(super) fn link_all(
     folder: &Path,
     links: &[Link],
     warnings: &mut Vec<Problem>,
 ) -> Result<Vec<PathBuf>, Error> {
-    files::remove(folder)?;
     files::create_dir(folder)?;
     let mut taken = HashSet::new();
     let mut sources = Vec::new();

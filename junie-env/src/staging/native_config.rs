@@ -5,7 +5,7 @@ use junie_scrub::{KnownSecrets, Scrubber};
 use serde_json::{Map, Value};
 
 use super::request::Staging;
-use crate::Error;
+use crate::error::Error;
 
 pub(super) fn compose(
     staging: &Staging,

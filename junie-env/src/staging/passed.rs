@@ -4,7 +4,7 @@ use junie_protocol::Provider;
 use junie_scrub::{KnownSecrets, is_credential_name};
 
 use crate::homes::real_home;
-use crate::variables::{AUTH_VARIABLES, PassedVariable, Platform, Vars, key_variables};
+use crate::variables::{PassedSecret, PassedVariable, Platform, Vars, key_variables};
 
 /// The variables that the user lets through, by `passEnv` and `passSecrets`. The default is none.
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ impl Passed {
     pub fn new(ambient: &Vars) -> Self {
         Self {
             ambient: ambient.clone(),
-            keys: ambient.secrets(),
+            keys: ambient.turn_secrets(),
             plain: Vars::empty(ambient.platform()),
             secret: Vars::empty(ambient.platform()),
             provider: None,
@@ -94,18 +94,16 @@ impl Passed {
     /// What to do so that a reference to `name` has a value.
     pub(super) fn advice(&self, name: &str) -> String {
         let is_listed = self.plain.get(name).or(self.secret.get(name)).is_some();
-        if AUTH_VARIABLES.contains(&name) {
-            "it is Junie's or a provider's key, so use a variable of another name, and add that to `passSecrets`".to_owned()
-        } else if is_listed {
+        if is_listed {
             format!("set {name}, which is passed but has no value")
         } else if ["HOME", "USERPROFILE"].contains(&name) {
             "write ${userHome} for your real home".to_owned()
-        } else if is_credential_name(name) {
+        } else if name.parse::<PassedSecret>().is_ok() && is_credential_name(name) {
             format!("add {name} to `passSecrets`")
         } else if PassedVariable::try_from(name.to_owned()).is_ok() {
             format!("add {name} to `passEnv`, or to `passSecrets` if it is secret")
         } else {
-            "the adapter sets this variable itself, so write its value".to_owned()
+            "the adapter keeps this name for itself, so use another or write the value".to_owned()
         }
     }
 }

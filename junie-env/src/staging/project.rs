@@ -11,8 +11,8 @@ use junie_protocol::Problem;
 use super::links;
 use super::mcp::McpServers;
 use super::models::ModelProfile;
-use crate::Error;
 use crate::document::MAX_DOCUMENT_BYTES;
+use crate::error::Error;
 
 /// What a project keeps under `.junie`. It displays as a count: `2 skills, MCP servers`.
 #[derive(Clone, Debug)]

@@ -8,9 +8,11 @@ use serde_json::{Value, json};
 
 use super::request::Staging;
 use super::{folders, links, native_config};
+use crate::cleanup;
+use crate::error::Error;
 use crate::files::{self, Durability};
-use crate::layout::LastTurn;
-use crate::{Error, SessionDir, SessionLock, cleanup};
+use crate::layout::{LastTurn, SessionDir};
+use crate::store::SessionLock;
 
 /// A locked session with a turn's files in place. Dropping it cleans up, as best it can.
 #[derive(Debug)]
@@ -60,10 +62,11 @@ impl SessionLock {
         let warnings = folders::remove_links(&dir)?;
         cleanup::recover(&dir, secrets)?;
         let tmp = staging.with_tmp.then(|| root.join("tmp"));
-        let ours = ["config", "instructions", "assets"].map(|name| root.join(name));
-        let junies = [dir.home(), dir.data(), dir.cache()];
-        for folder in junies.iter().chain(&tmp).chain(&ours) {
+        for folder in [dir.home(), dir.data(), dir.cache()].iter().chain(&tmp) {
             folders::ensure(folder)?;
+        }
+        for staged_anew in ["config", "instructions", "assets"] {
+            files::empty(&root.join(staged_anew))?;
         }
         note_turn(&dir, project, secrets)?;
         cleanup::mark_unclean(&dir)?;
@@ -130,7 +133,6 @@ impl Staged {
 
     fn write_models(&mut self, staging: &Staging, secrets: &KnownSecrets) -> Result<(), Error> {
         let folder = self.lock.dir.assets("models");
-        files::remove(&folder)?;
         let mut distinct = staging.assets.distinct_models().peekable();
         for (position, profile) in (1..).zip(&staging.assets.models) {
             let file = format!("{}.json", profile.name());
@@ -156,7 +158,6 @@ impl Staged {
         let servers = &staging.assets.mcp_servers;
         let (content, warnings) = servers.to_file(project, &staging.passed, secrets);
         self.warnings.extend(warnings);
-        files::remove(&self.mcp)?;
         write_json(&self.mcp.join("mcp.json"), &content)
     }
 }
@@ -186,7 +187,6 @@ fn write_guidelines(
     secrets: &KnownSecrets,
 ) -> Result<Option<PathBuf>, Error> {
     let file = dir.root().join("instructions").join("oneworks.md");
-    files::remove(&file)?;
     let Some(text) = staging.guidelines() else {
         return Ok(None);
     };
@@ -195,6 +195,5 @@ fn write_guidelines(
 }
 
 fn write_json(file: &Path, content: &Value) -> Result<(), Error> {
-    files::remove(file)?;
     files::write(file, &format!("{content:#}\n"), Durability::Scratch)
 }

@@ -5,10 +5,13 @@
 )]
 
 #[cfg(unix)]
+mod assets;
 mod cleanup;
 mod document;
 mod history;
 mod layout;
+mod mcp;
+mod models;
 mod network;
 mod records;
 mod secrets;

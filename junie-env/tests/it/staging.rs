@@ -8,24 +8,24 @@ use tempfile::TempDir;
 
 use crate::KEY;
 
-fn session() -> (TempDir, SessionDir) {
+pub(crate) fn session() -> (TempDir, SessionDir) {
     let scratch = tempfile::tempdir().unwrap();
     let dir = SessionDir::new(&scratch, "my session".parse().unwrap());
     (scratch, dir)
 }
 
-fn stage(dir: &SessionDir, staging: &Staging) -> Staged {
+pub(crate) fn stage(dir: &SessionDir, staging: &Staging) -> Staged {
     dir.lock()
         .unwrap()
         .stage(Path::new("/app"), staging, &KnownSecrets::new([KEY.into()]))
         .unwrap()
 }
 
-fn json_in(file: &Path) -> Value {
+pub(crate) fn json_in(file: &Path) -> Value {
     serde_json::from_slice(&fs::read(file).unwrap()).unwrap()
 }
 
-fn codes(staged: &Staged) -> Vec<&str> {
+pub(crate) fn codes(staged: &Staged) -> Vec<&str> {
     staged.warnings.iter().map(|warning| warning.code).collect()
 }
 

@@ -5,6 +5,7 @@ use std::path::{MAIN_SEPARATOR_STR, Path};
 
 use crate::staging::passed::Passed;
 use crate::staging::references::{self, Piece, Reference};
+use crate::variables::AUTH_VARIABLES;
 
 /// Expands the texts of one server, and notes what it could not.
 pub(super) struct Expander<'a> {
@@ -96,7 +97,11 @@ impl<'a> Expander<'a> {
 
     fn complain(&mut self, reference: &Reference<'_>, effect: &str) {
         let name = reference.name;
-        let complaint = if reference.is_variable() {
+        let complaint = if AUTH_VARIABLES.contains(&name) {
+            format!(
+                "{effect} ${{{name}}}, which is Junie's or a provider's key; put a key of its own in another variable, and add that to `passSecrets`"
+            )
+        } else if reference.is_variable() {
             format!("{effect} ${{{name}}}; {}", self.passed.advice(name))
         } else {
             format!(

@@ -9,8 +9,8 @@ use serde_json::{Map, Value};
 
 use super::expand::Expander;
 use super::server::{Address, Server};
-use crate::Platform;
 use crate::staging::passed::Passed;
+use crate::variables::Platform;
 
 /// What Junie accepts, in milliseconds.
 const TIMEOUTS: RangeInclusive<u64> = 1_000..=3_600_000;
@@ -94,6 +94,10 @@ impl Writer<'_> {
             return Vec::new();
         }
         let folder = self.project.join(self.expander.path(folder));
+        if !folder.is_dir() {
+            let complaint = "will not start, since its `cwd` is no folder; check that path";
+            self.complaints.push((FIELD_DROPPED, complaint.to_owned()));
+        }
         let start = ["/bin/sh"].into_iter().chain(IN_FOLDER).map(str::to_owned);
         start.chain([folder.to_string_lossy().into()]).collect()
     }

@@ -11,9 +11,11 @@ use serde_json::{Map, Value, json};
 use super::server::{self, Server};
 use super::tool_lists::{self, McpToolLists};
 use super::{dialects, render};
-use crate::Error;
 use crate::document::read_document_as_typed;
+use crate::error::Error;
 use crate::staging::passed::Passed;
+
+const MAX_SERVERS: usize = 500;
 
 /// MCP servers by name. They may hold tokens of their own, so `Debug` shows only their number.
 #[derive(Clone, Default)]
@@ -29,10 +31,15 @@ impl McpServers {
     ///
     /// # Errors
     ///
-    /// If it is no map, or a server has no address, or a field of the wrong shape.
+    /// If it is no map or has over 500 entries, or if a server has no address or a field of the
+    /// wrong shape.
     pub fn new(servers: &Value) -> Result<Self, Error> {
         let mut read = Self::default();
         let entries = servers.as_object().ok_or_else(wrong_shape)?;
+        if entries.len() > MAX_SERVERS {
+            let reason = format!("it has over {MAX_SERVERS} servers; keep those that you need");
+            return Err(Error::McpInvalid(reason));
+        }
         for ((name, entry), position) in entries.iter().zip(1..) {
             if server::is_comment(name, entry) {
                 continue;
@@ -44,8 +51,9 @@ impl McpServers {
                     "the MCP server `{name}` is left out, since only its own tool knows how to start it; give it a `command` or a `url`"
                 )));
             } else {
-                let server = Server::read(entry)
-                    .map_err(|reason| Error::McpInvalid(format!("server {position} {reason}")))?;
+                let server = Server::read(entry).map_err(|reason| {
+                    Error::McpInvalid(format!("server {position} (`{name}`) {reason}"))
+                })?;
                 read.by_name.insert(name.clone(), Some(server));
             }
         }
