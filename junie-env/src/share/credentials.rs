@@ -28,7 +28,7 @@ pub(super) enum Shareable {
 }
 
 /// Judges settings by their names, the form of their values, and the turn's known keys.
-pub(super) struct Credentials(Scrubber);
+pub(crate) struct Credentials(Scrubber);
 
 impl Credentials {
     pub(super) fn new(known: KnownSecrets) -> Self {

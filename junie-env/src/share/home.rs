@@ -12,7 +12,7 @@ use crate::layout::SessionDir;
 const RECORD: &str = "shared.json";
 
 /// What stands at one place in the home.
-pub(super) enum Entry {
+pub(crate) enum Entry {
     File(Vec<u8>),
     Link(PathBuf),
 }

@@ -25,6 +25,8 @@ pub struct Shared {
     pub variables: Vec<(String, String)>,
     /// What was left out, and the way to let it in.
     pub warnings: Vec<Problem>,
+    /// The user's files that the staged settings come from.
+    pub sources: Vec<PathBuf>,
     /// Toolchains and caches that a sandbox must leave readable.
     pub read: Vec<PathBuf>,
     /// Download caches, and their lock files. Empty under [`Sandboxing::ReadOnly`].

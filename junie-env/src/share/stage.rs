@@ -23,6 +23,8 @@ pub struct Sharing {
     pub shares: Vec<Share>,
     /// The sandbox that they must work in.
     pub sandboxing: Sandboxing,
+    /// Creates no missing cache, so that nothing outside the session changes.
+    pub is_trial: bool,
 }
 
 impl Sharing {
@@ -52,6 +54,7 @@ impl Sharing {
             credentials: &Credentials::new(child.secrets(ambient).known),
             child,
             sandboxing: self.sandboxing,
+            may_create: !self.is_trial && self.sandboxing != Sandboxing::ReadOnly,
             session_home: session.home(),
             share: first,
             entries: Entries::new(),
@@ -76,7 +79,12 @@ impl Sharing {
             Problem::warning("junie_share_incomplete", message)
         }));
         shared.warnings.dedup_by(|a, b| a.message == b.message);
-        for paths in [&mut shared.read, &mut shared.write, &mut shared.hide] {
+        for paths in [
+            &mut shared.sources,
+            &mut shared.read,
+            &mut shared.write,
+            &mut shared.hide,
+        ] {
             paths.sort();
             paths.dedup();
         }

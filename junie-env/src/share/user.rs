@@ -7,7 +7,7 @@ use crate::homes::real_home;
 use crate::variables::{Platform, Vars};
 
 /// The user's side of a share: the real home, and the variables that are the user's own.
-pub(super) struct User<'a> {
+pub(crate) struct User<'a> {
     vars: &'a Vars,
     pub(super) home: PathBuf,
     pub(super) project: &'a Path,

@@ -7,7 +7,6 @@ use toml::{Table, Value};
 
 use super::toml_settings::{self, each};
 use crate::share::plan::Plan;
-use crate::share::settings::Sandboxing;
 
 const CACHES: [&str; 2] = ["registry", "git"];
 /// Whoever writes to the caches must hold the same locks as the user's own Cargo.
@@ -74,7 +73,7 @@ fn downloads(plan: &mut Plan<'_>, cargo_home: &Path) {
         plan.link_cache(&cargo_home.join(name), &format!(".cargo/{name}"));
     }
     for name in LOCKS {
-        if plan.sandboxing != Sandboxing::ReadOnly {
+        if plan.may_create {
             // This fails if the lock is there already, or if there are no caches to guard.
             let _ = fs::File::create_new(cargo_home.join(name));
         }

@@ -24,6 +24,8 @@ const WAY_IN: &str =
 /// One line of `git config --list`.
 struct Setting<'l> {
     file: Option<&'l str>,
+    /// As opposed to the system's.
+    is_users: bool,
     section: &'l str,
     subsection: Option<&'l str>,
     name: &'l str,
@@ -53,6 +55,8 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
     let mut ignore = Some(user.xdg_config().join("git/ignore"));
     let mut attributes = Some(user.xdg_config().join("git/attributes"));
     for setting in parse(&listing) {
+        let source = setting.file.filter(|_| setting.is_users);
+        plan.shared.sources.extend(source.map(PathBuf::from));
         let mut value = setting.value.unwrap_or("true").to_owned();
         if value.starts_with("~/") {
             value = user.expand(&value);
@@ -179,7 +183,7 @@ fn parse(listing: &str) -> impl Iterator<Item = Setting<'_>> {
     let records =
         std::iter::from_fn(move || Some((fields.next()?, fields.next()?, fields.next()?)));
     let outside = records.filter(|(scope, ..)| !matches!(*scope, "local" | "worktree"));
-    outside.filter_map(|(_, origin, entry)| {
+    outside.filter_map(|(scope, origin, entry)| {
         let (key, value) = match entry.split_once('\n') {
             Some((key, value)) => (key, Some(value)),
             None => (entry, None),
@@ -191,6 +195,7 @@ fn parse(listing: &str) -> impl Iterator<Item = Setting<'_>> {
         };
         Some(Setting {
             file: origin.strip_prefix("file:"),
+            is_users: scope == "global",
             section,
             subsection,
             name,
