@@ -74,7 +74,12 @@ impl Relay {
         Ok(hooks)
     }
 
-    fn program(&self) -> Result<PathBuf, Error> {
+    /// The program, which a sandbox must leave readable.
+    ///
+    /// # Errors
+    ///
+    /// `junie_gate_unavailable` if there is none.
+    pub fn program(&self) -> Result<PathBuf, Error> {
         let program = match &self.0 {
             Some(program) => std::path::absolute(program),
             None if IS_OWN_RELAY.load(Ordering::Relaxed) => env::current_exe(),

@@ -75,16 +75,23 @@ impl Report {
     ///
     /// The answer, the changes, the usage and a confirmed id are kept.
     pub fn fail(&mut self, code: &'static str, message: impl Into<String>) {
-        let (answer, changes, usage) = self.work();
-        let work = Completion {
-            id: self.confirmed_id().cloned(),
-            answer: answer.to_owned(),
-            changes: changes.to_vec(),
-            usage: usage.to_vec(),
-        };
+        let work = self.completion();
         let problem = Problem::fatal(code, message);
         self.outcome = Outcome::Failed(Failure::after(work, problem, Exit::new(1)));
         self.status = TurnStatus::Failed;
+    }
+
+    /// Makes it a cancelled turn, which keeps its usage and has no id to store.
+    pub fn cancel(&mut self) {
+        self.before_cancel = self.completion();
+        (self.outcome, self.status) = (Outcome::Cancelled, TurnStatus::Cancelled);
+    }
+
+    /// Takes the id out of a failure, because it could not be stored.
+    pub fn forget_id(&mut self) {
+        if let Outcome::Failed(failure) = &mut self.outcome {
+            failure.id = None;
+        }
     }
 
     /// Adds a line of advice to the fatal error, if there is one.
@@ -164,6 +171,16 @@ impl Report {
         match &self.outcome {
             Outcome::Failed(failure) => Some(&failure.problem),
             _ => None,
+        }
+    }
+
+    fn completion(&self) -> Completion {
+        let (answer, changes, usage) = self.work();
+        Completion {
+            id: self.confirmed_id().cloned(),
+            answer: answer.to_owned(),
+            changes: changes.to_vec(),
+            usage: usage.to_vec(),
         }
     }
 

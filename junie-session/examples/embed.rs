@@ -43,8 +43,8 @@ impl SessionStore for MemoryStore {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // Junie starts this same program for each hook.
-    junie_session::hooks::relay_if_invoked();
+    // Junie starts this same program for each hook, and so does the masking after a kill.
+    junie_session::helpers_if_invoked();
     tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?

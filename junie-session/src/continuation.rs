@@ -15,50 +15,61 @@ pub enum Continuation {
     Resume,
     /// Starts a new native session, whose id replaces any stored one.
     Create,
+    /// Continues the conversation of a turn that was cut before its id was confirmed, or else the
+    /// stored one. The id is stored only if the turn then succeeds.
+    Recover,
+}
+
+/// What earlier turns have left of a session.
+#[derive(Debug)]
+pub(crate) struct Past {
+    pub(crate) has_folder: bool,
+    pub(crate) stored_id: Option<NativeId>,
+    pub(crate) unconfirmed_id: Option<NativeId>,
 }
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Start {
     Resume(NativeId),
+    Recover(NativeId),
     New { warning: Option<Problem> },
 }
 
 impl Continuation {
-    pub(crate) fn start(
-        self,
-        mode: Mode,
-        stored: Option<NativeId>,
-        folder_exists: bool,
-    ) -> Result<Start, Error> {
-        let continues = self == Self::Resume || (self == Self::Auto && folder_exists);
-        let warn = |code, message: &str| {
-            Ok(Start::New {
-                warning: Some(Problem::warning(code, message)),
-            })
-        };
-        match (
-            stored.filter(|_| self != Self::Create),
-            continues,
-            mode == Mode::Direct,
-        ) {
-            (Some(id), ..) => Ok(Start::Resume(id)),
-            (None, false, false) => Ok(Start::New { warning: None }),
-            (None, false, true) => warn(
-                "junie_direct_session_id_unobservable",
-                "Junie shows no session id in direct mode, so this session cannot be resumed; begin in stream mode if you need that",
-            ),
-            (None, true, _) if !folder_exists => Err(Error::new(
+    pub(crate) fn start(self, mode: Mode, past: &Past) -> Result<Start, Error> {
+        match (self, past.stored_id.clone(), past.unconfirmed_id.clone()) {
+            (Self::Create, ..) => Ok(anew(mode)),
+            (Self::Recover, _, Some(id)) => Ok(Start::Recover(id)),
+            (_, Some(id), _) => Ok(Start::Resume(id)),
+            (Self::Auto, ..) if !past.has_folder => Ok(anew(mode)),
+            _ if !past.has_folder => Err(Error::new(
                 "junie_session_not_found",
                 "there is no such session to resume; check its name and the state folder, or start it without resuming",
             )),
-            (None, true, false) => warn(
-                "junie_session_restarted",
-                "no turn of this session has been stored, so Junie starts anew and remembers nothing",
-            ),
-            (None, true, true) => Err(Error::new(
+            (Self::Recover, ..) => Err(Error::new(
+                "junie_session_not_resumable",
+                "Junie never named a conversation in this session, so there is none to recover; run the turn again without recovering",
+            )),
+            _ if mode == Mode::Direct => Err(Error::new(
                 "junie_session_not_resumable",
                 "direct mode can resume only after a successful turn in stream mode; use stream mode, or a new session",
             )),
+            _ => Ok(Start::New {
+                warning: Some(Problem::warning(
+                    "junie_session_restarted",
+                    "no turn of this session has been stored, so Junie starts anew and remembers nothing",
+                )),
+            }),
         }
+    }
+}
+
+fn anew(mode: Mode) -> Start {
+    let warning = Problem::warning(
+        "junie_direct_session_id_unobservable",
+        "Junie shows no session id in direct mode, so this session cannot be resumed; begin in stream mode if you need that",
+    );
+    Start::New {
+        warning: (mode == Mode::Direct).then_some(warning),
     }
 }

@@ -1,12 +1,23 @@
-use junie_scrub::{KnownSecrets, Scrub};
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::{error, fmt};
+
+use junie_protocol::Report;
+use junie_scrub::Scrub;
 
 /// Why a session or a turn was refused. Junie has not run, and the stored id is as it was.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
+///
+/// Two errors are equal if their codes and messages are.
+#[derive(Clone, Debug)]
 pub struct Error {
     code: &'static str,
     message: String,
+    source: Option<Source>,
 }
+
+/// It is only ever read, so a panic cannot leave it half changed.
+#[derive(Debug)]
+struct Source(AssertUnwindSafe<Arc<dyn error::Error + Send + Sync>>);
 
 impl Error {
     /// For a host's own refusals, so that one type carries them all.
@@ -14,6 +25,16 @@ impl Error {
         Self {
             code,
             message: message.into(),
+            source: None,
+        }
+    }
+
+    /// The same error, with `source` as its [`source`](error::Error::source).
+    #[must_use]
+    pub fn caused_by(self, source: impl Into<Box<dyn error::Error + Send + Sync>>) -> Self {
+        Self {
+            source: Some(Source(AssertUnwindSafe(source.into().into()))),
+            ..self
         }
     }
 
@@ -22,8 +43,61 @@ impl Error {
         self.code
     }
 
-    pub(crate) fn scrubbed(self, secrets: &KnownSecrets) -> Self {
-        Self::new(self.code, secrets.scrub(&self.message))
+    /// The end of the turn that this error refused, with its result and its closing events.
+    /// `secrets` are removed from the message.
+    pub fn report(&self, secrets: &dyn Scrub) -> Report {
+        Report::refused(self.code, secrets.scrub(&self.message))
+    }
+
+    pub(crate) fn invalid_config(message: impl Into<String>) -> Self {
+        Self::new("junie_config_invalid", message)
+    }
+
+    pub(crate) fn interrupted_task() -> Self {
+        Self::new(
+            "junie_internal_error",
+            "a panic or a shutdown ended the turn; try again",
+        )
+    }
+
+    /// A source cannot be edited, so one that holds a secret is dropped.
+    pub(crate) fn scrubbed(self, secrets: &dyn Scrub) -> Self {
+        let is_clean = |Source(source): &Source| {
+            let shown = format!("{} {:?}", source.0, source.0);
+            secrets.scrub(&shown) == shown
+        };
+        Self {
+            code: self.code,
+            message: secrets.scrub(&self.message).into_owned(),
+            source: self.source.filter(is_clean),
+        }
+    }
+}
+
+impl Clone for Source {
+    fn clone(&self) -> Self {
+        Self(AssertUnwindSafe(Arc::clone(&self.0)))
+    }
+}
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        (self.code, &self.message) == (other.code, &other.message)
+    }
+}
+
+impl Eq for Error {}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl error::Error for Error {
+    fn source(&self) -> Option<&(dyn error::Error + 'static)> {
+        let Source(source) = self.source.as_ref()?;
+        Some(source.0.as_ref())
     }
 }
 
@@ -31,7 +105,7 @@ macro_rules! from_errors {
     ($($source:ty),+) => {$(
         impl From<$source> for Error {
             fn from(error: $source) -> Self {
-                Self::new(error.code(), error.to_string())
+                Self::new(error.code(), error.to_string()).caused_by(error)
             }
         }
     )+};

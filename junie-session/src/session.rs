@@ -1,100 +1,130 @@
 //! A conversation with Junie, one turn at a time.
 
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use junie_env::{SessionDir, Vars};
-use junie_protocol::Init;
-use junie_scrub::KnownSecrets;
+use junie_process::Control;
+use junie_protocol::{Init, TurnResult};
 use tokio::sync::{Mutex, watch};
 
-use crate::launch::Setup;
-use crate::{Continuation, Error, SessionBuilder, Turn};
-
-/// What one turn leaves for the next. Holding it is having the turn.
-pub(crate) struct Memory {
-    /// Every key that the session has seen, since Junie can repeat an old one.
-    pub(crate) secrets: KnownSecrets,
-    pub(crate) continuation: Continuation,
-    pub(crate) is_first_turn: bool,
-}
+use crate::boundaries::Boundaries;
+use crate::memory::Memory;
+use crate::options::Options;
+use crate::redactor::Redactor;
+use crate::runner::{self, Runner};
+use crate::settings::Settings;
+use crate::{AsyncEnvSource, Error, Turn};
 
 /// A named conversation in one project. Dropping it cancels its running turn.
 pub struct Session {
-    setup: Arc<Setup>,
+    settings: Arc<Settings>,
+    env: Box<dyn AsyncEnvSource>,
     memory: Arc<Mutex<Memory>>,
     /// Never sent on: turns watch for it to be dropped.
     alive: watch::Sender<()>,
 }
 
 impl Session {
-    /// Settings for a session that works on this folder.
-    pub fn builder(project: impl Into<PathBuf>) -> SessionBuilder {
-        SessionBuilder::new(project.into())
-    }
-
-    pub(crate) fn new(setup: Setup, secrets: KnownSecrets) -> Self {
+    pub(crate) fn new(
+        options: Options,
+        boundaries: Boundaries,
+        env: Box<dyn AsyncEnvSource>,
+        vars: &Vars,
+    ) -> Result<Self, Error> {
+        let mut redactor = Redactor {
+            hosts_own: boundaries.scrub.clone(),
+            ..Redactor::default()
+        };
+        let settings = Settings::check(options, boundaries, vars, &mut redactor);
+        let settings = settings.map_err(|error| error.scrubbed(&redactor))?;
         let memory = Memory {
-            secrets,
-            continuation: setup.settings.continuation,
+            redactor,
+            continuation: settings.options.continuation,
             is_first_turn: true,
         };
-        Self {
-            setup: Arc::new(setup),
+        Ok(Self {
+            settings: Arc::new(settings),
+            env,
             memory: Arc::new(Mutex::new(memory)),
             alive: watch::Sender::new(()),
-        }
+        })
     }
 
     /// The session's name and folders.
     pub fn dir(&self) -> &SessionDir {
-        &self.setup.dir
+        &self.settings.dir
+    }
+
+    /// Pauses the running turn and its timeouts, as for Ctrl-Z.
+    pub fn control(&self) -> &Control {
+        &self.settings.boundaries.control
     }
 
     /// Installs Junie if need be and checks that a turn could start. A turn does this itself.
+    ///
+    /// # Errors
+    ///
+    /// The refusal that a turn would get, apart from those for its prompt and for a busy session.
     pub async fn prepare(&self) -> Result<Init, Error> {
         let mut memory = self.memory.lock().await;
-        let vars = self.refresh(&mut memory);
-        let prepared = self.setup.prepare(&memory, &vars).await;
-        prepared
-            .map(|(_, cli)| self.setup.init(&cli, &memory.secrets))
-            .map_err(|error| error.scrubbed(&memory.secrets))
+        let vars = self.fresh_vars(&mut memory).await?;
+        drop(memory);
+        self.prepare_with(&vars).await
+    }
+
+    pub(crate) async fn prepare_with(&self, vars: &Vars) -> Result<Init, Error> {
+        let memory = self.memory.lock().await;
+        let init = runner::rehearse(&self.settings, &memory, vars).await;
+        init.map_err(|error| error.scrubbed(&memory.redactor))
+    }
+
+    /// Runs one turn to its end. A refusal is a result too, with the status `refused`.
+    ///
+    /// Dropping the future cancels the turn. For its events, use [`turn`](Self::turn).
+    pub async fn run(&self, prompt: impl Into<String>) -> TurnResult {
+        match self.turn(prompt).await {
+            Ok(turn) => turn.result().await,
+            Err(refusal) => refusal.report(&Redactor::default()).result(),
+        }
     }
 
     /// Starts a turn once the earlier ones have ended, in the order of the calls.
     ///
     /// Dropping the future cancels the wait, or the install.
+    ///
+    /// # Errors
+    ///
+    /// A refusal: Junie has not run, and the stored id is as it was.
     pub async fn turn(&self, prompt: impl Into<String>) -> Result<Turn, Error> {
         self.start(Some(prompt.into())).await
     }
 
     /// In direct mode, starts Junie without a task, so that it asks for one at the terminal.
+    ///
+    /// # Errors
+    ///
+    /// As [`turn`](Self::turn), and `junie_prompt_empty` in stream mode.
     pub async fn interactive_turn(&self) -> Result<Turn, Error> {
         self.start(None).await
     }
 
     async fn start(&self, prompt: Option<String>) -> Result<Turn, Error> {
         let mut memory = Arc::clone(&self.memory).lock_owned().await;
-        let vars = self.refresh(&mut memory);
-        let launch = self
-            .setup
-            .launch(prompt, &memory, &vars)
-            .await
-            .map_err(|error| error.scrubbed(&memory.secrets))?;
-        memory.is_first_turn = false;
-        Ok(Turn::start(
-            Arc::clone(&self.setup),
-            launch,
-            memory,
-            self.alive.subscribe(),
-        ))
+        let vars = self.fresh_vars(&mut memory).await?;
+        let redactor = memory.redactor.clone();
+        let runner = Runner::start(Arc::clone(&self.settings), memory, vars, prompt).await;
+        let runner = runner.map_err(|error| error.scrubbed(&redactor))?;
+        Ok(Turn::start(runner, self.alive.subscribe()))
     }
 
-    fn refresh(&self, memory: &mut Memory) -> Vars {
-        let vars = self.setup.settings.env.vars();
-        memory.secrets = memory.secrets.union(&vars.secrets());
-        vars
+    async fn fresh_vars(&self, memory: &mut Memory) -> Result<Vars, Error> {
+        let vars = self.env.vars().await;
+        let vars = vars.map_err(|error| error.scrubbed(&memory.redactor))?;
+        memory
+            .redactor
+            .learn(&self.settings.child_env.secrets(&vars).known);
+        Ok(vars)
     }
 }
 

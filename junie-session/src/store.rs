@@ -1,9 +1,10 @@
 //! Where a session's native id is kept between turns.
 
+use async_trait::async_trait;
 use junie_env::SessionDir;
 use junie_protocol::{ConfirmedId, NativeId};
 
-use crate::{Error, async_trait};
+use crate::Error;
 
 /// Why a store could not do its work.
 pub type StoreError = Box<dyn std::error::Error + Send + Sync>;
@@ -12,9 +13,17 @@ pub type StoreError = Box<dyn std::error::Error + Send + Sync>;
 #[async_trait]
 pub trait SessionStore: Send + Sync {
     /// The id that was last committed for the session.
+    ///
+    /// # Errors
+    ///
+    /// Any error refuses the turn.
     async fn load(&self, session: &SessionDir) -> Result<Option<NativeId>, StoreError>;
 
     /// Replaces it, atomically. Only a successful turn yields a [`ConfirmedId`].
+    ///
+    /// # Errors
+    ///
+    /// Any error fails the turn.
     async fn commit(&self, session: &SessionDir, id: &ConfirmedId) -> Result<(), StoreError>;
 }
 
@@ -40,6 +49,7 @@ pub(crate) fn store_failure(error: StoreError) -> Error {
         Err(other) => Error::new(
             "junie_store_failed",
             format!("the session store failed: {other}; check it and try again"),
-        ),
+        )
+        .caused_by(other),
     }
 }

@@ -1,20 +1,12 @@
-//! One run of Junie, from its start to the commit.
+//! The host's handle on one run of Junie.
 
-use std::sync::Arc;
 use std::{fmt, vec};
 
-use junie_env::Staged;
-use junie_hooks::Gate;
-use junie_process::Child;
-use junie_protocol::{Decoder, Event, Failure, Mode, Outcome};
-use tokio::sync::{OwnedMutexGuard, mpsc, watch};
+use junie_protocol::{Event, Mode, Outcome, Problem, Report, TurnResult};
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 
-use crate::launch::{Launch, Setup, cut_short, off_thread};
-use crate::pump::{Outbox, pump};
-use crate::session::Memory;
-use crate::store::store_failure;
-use crate::{Continuation, Error};
+use crate::runner::{Finished, Request, Runner};
 
 /// A running turn. Dropping it cancels the turn, which then cleans up in the background.
 #[must_use = "dropping a turn cancels it"]
@@ -23,53 +15,34 @@ pub struct Turn {
     mode: Mode,
     unread: vec::IntoIter<Event>,
     batches: mpsc::Receiver<Vec<Event>>,
-    cancel: watch::Sender<()>,
+    requests: mpsc::UnboundedSender<Request>,
+    /// Never sent on: it closes when the runner has finished.
+    running: watch::Receiver<()>,
     state: State,
 }
 
 enum State {
-    Running(JoinHandle<Outcome>),
-    Over(Outcome),
+    Running(JoinHandle<Finished>),
+    Over(Box<Report>),
 }
 
 impl Turn {
-    pub(crate) fn start(
-        setup: Arc<Setup>,
-        launch: Launch,
-        memory: OwnedMutexGuard<Memory>,
-        session: watch::Receiver<()>,
-    ) -> Self {
-        let Launch {
-            command,
-            decoder,
-            gate,
-            staged,
-            opening,
-        } = launch;
-        let child = setup.settings.launcher.launch(command);
+    pub(crate) fn start(runner: Runner, session: watch::Receiver<()>) -> Self {
         let (reader, batches) = mpsc::channel(1);
-        let (cancel, cancel_requests) = watch::channel(());
-        let (pid, mode) = (child.as_ref().ok().map(Child::pid), setup.invocation.mode);
-
-        let outbox = Outbox {
-            events: Vec::new(),
-            secrets: memory.secrets.clone(),
-            reader,
-        };
-        let run = Run {
-            setup,
-            gate,
-            staged,
-            memory,
-            outbox,
-        };
-        let task = tokio::spawn(run.until_over(child, decoder, either(cancel_requests, session)));
+        let (requests, inbox) = mpsc::unbounded_channel();
+        let (is_running, running) = watch::channel(());
+        let (pid, mode) = (runner.pid(), runner.mode());
+        let task = tokio::spawn(async move {
+            let _is_running = is_running;
+            runner.run(reader, inbox, session).await
+        });
         Self {
             pid,
             mode,
-            unread: opening.into_iter(),
+            unread: Vec::new().into_iter(),
             batches,
-            cancel,
+            requests,
+            running,
             state: State::Running(task),
         }
     }
@@ -79,9 +52,20 @@ impl Turn {
         self.pid
     }
 
-    /// Starts to stop Junie. The events still end with `stop` and `exit`.
+    /// Starts to stop Junie. The events still end with `result`, `stop` and `exit`.
     pub fn cancel(&self) {
-        self.cancel.send_replace(());
+        let _ = self.requests.send(Request::Cancel);
+    }
+
+    /// Adds a warning of the host's own to the events and the history, unless the turn is over.
+    pub fn warn(&self, warning: Problem) {
+        let _ = self.requests.send(Request::Warn(warning));
+    }
+
+    /// Ends when Junie has gone and the keys are masked, whether or not the events are being read.
+    pub fn over(&self) -> impl Future<Output = ()> + Send + use<> {
+        let mut running = self.running.clone();
+        async move { drop(running.changed().await) }
     }
 
     /// The next event, or `None` after `exit`. It is cancel-safe.
@@ -97,20 +81,28 @@ impl Turn {
                 self.unread = batch.into_iter();
                 continue;
             }
-            let outcome = task.await.unwrap_or_else(|_| failed(&cut_short()));
-            let mut closing = outcome.closing_events();
-            // To a host `stop` means "send the next message", which a terminal cannot take.
-            closing.retain(|event| self.mode != Mode::Direct || *event != Event::Stop);
-            (self.unread, self.state) = (closing.into_iter(), State::Over(outcome));
+            let Finished { mut unsent, report } =
+                task.await.unwrap_or_else(|_| Finished::interrupted());
+            unsent.extend(report.closing_events(self.mode));
+            (self.unread, self.state) = (unsent.into_iter(), State::Over(Box::new(report)));
         }
     }
 
     /// Waits for the end, and skips any events that have not been read.
-    pub async fn outcome(mut self) -> Outcome {
+    pub async fn outcome(self) -> Outcome {
+        self.report().await.into_outcome()
+    }
+
+    /// Like [`outcome`](Self::outcome), but gives what the `result` event holds.
+    pub async fn result(self) -> TurnResult {
+        self.report().await.result()
+    }
+
+    async fn report(mut self) -> Report {
         while self.next_event().await.is_some() {}
         match self.state {
-            State::Over(outcome) => outcome,
-            State::Running(_) => failed(&cut_short()),
+            State::Over(report) => *report,
+            State::Running(_) => Finished::interrupted().report,
         }
     }
 }
@@ -122,101 +114,4 @@ impl fmt::Debug for Turn {
             .field("pid", &self.pid)
             .finish_non_exhaustive()
     }
-}
-
-/// Ends when either is sent on or dropped.
-async fn either(mut first: watch::Receiver<()>, mut second: watch::Receiver<()>) {
-    tokio::select! {
-        _ = first.changed() => {}
-        _ = second.changed() => {}
-    }
-}
-
-struct Run {
-    setup: Arc<Setup>,
-    gate: Option<Gate>,
-    staged: Staged,
-    memory: OwnedMutexGuard<Memory>,
-    outbox: Outbox,
-}
-
-impl Run {
-    async fn until_over(
-        mut self,
-        child: Result<Child, junie_process::Error>,
-        decoder: Option<Decoder>,
-        cancelled: impl Future<Output = ()>,
-    ) -> Outcome {
-        let outcome = match child {
-            Ok(child) => {
-                pump(
-                    child,
-                    decoder,
-                    self.gate.as_mut(),
-                    &mut self.outbox,
-                    cancelled,
-                )
-                .await
-            }
-            Err(error) => failed(&Error::from(error).scrubbed(&self.outbox.secrets)),
-        };
-        let Self {
-            setup,
-            gate,
-            staged,
-            mut memory,
-            mut outbox,
-        } = self;
-
-        let outcome = match (
-            settle(&setup, staged, gate, &outcome, &mut outbox).await,
-            outcome,
-        ) {
-            (Err(error), Outcome::Completed(_)) => failed(&error.scrubbed(&outbox.secrets)),
-            (Err(error), first_cause) => {
-                outbox.warn(error.code(), &error.to_string());
-                first_cause
-            }
-            (Ok(()), outcome) => outcome,
-        };
-        if matches!(&outcome, Outcome::Completed(done) if done.id.is_some()) {
-            memory.continuation = Continuation::Resume;
-        }
-        drop(memory);
-        outbox.deliver().await;
-        outcome
-    }
-}
-
-/// Masks keys, ends the hooks, commits and unlocks, in that order.
-async fn settle(
-    setup: &Setup,
-    mut staged: Staged,
-    gate: Option<Gate>,
-    outcome: &Outcome,
-    outbox: &mut Outbox,
-) -> Result<(), Error> {
-    let (cleaned, _lock) = off_thread(move || (staged.clean_up(), staged)).await?;
-    if let Some(gate) = gate {
-        gate.close()
-            .await
-            .iter()
-            .for_each(|notice| outbox.notice(notice));
-    }
-    cleaned?;
-    if let Outcome::Completed(done) = outcome
-        && let Some(id) = &done.id
-    {
-        setup
-            .settings
-            .store
-            .commit(&setup.dir, id)
-            .await
-            .map_err(store_failure)?;
-    }
-    Ok(())
-}
-
-fn failed(error: &Error) -> Outcome {
-    Outcome::Failed(Failure::new(error.code(), error.to_string()))
 }

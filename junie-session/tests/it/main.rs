@@ -4,7 +4,9 @@
     reason = "a helper should fail the test that calls it"
 )]
 
+mod boundaries;
 mod config;
+mod layers;
 #[cfg(unix)]
 mod lifecycle;
 #[cfg(unix)]

@@ -1,0 +1,86 @@
+//! What becomes of a key that nobody reads. If it may have been meant as a guard, it refuses.
+
+use junie_protocol::Problem;
+use serde_aux::serde_introspection::serde_introspect as fields_of;
+
+use super::keys::Config;
+use super::limits::Limits;
+use crate::Error;
+use crate::sandbox::SandboxConfig;
+
+/// The warning for the unknown key at `path`, such as `sandbox.mdoe`. `policy` refuses its own.
+///
+/// `more_guards` are the paths of guards that the caller reads itself.
+pub(super) fn judge(
+    prefix: &str,
+    path: &str,
+    more_guards: &[&'static str],
+) -> Result<Problem, Error> {
+    let (section, key) = path.rsplit_once('.').unwrap_or(("", path));
+    let advice = match section.split('.').collect::<Vec<_>>()[..] {
+        [""] => misspelt_guard(key, more_guards).or_else(|| misplaced_key(key)),
+        ["sandbox", ..] => Some(correction(key, fields_of::<SandboxConfig>())),
+        ["limits"] => likeliest(key, fields_of::<Limits>()).map(did_you_mean),
+        _ => likeliest(path, more_guards).map(did_you_mean),
+    };
+    match advice {
+        Some(advice) => Err(Error::invalid_config(format!(
+            "the key `{prefix}{path}` is unknown, so a guard would be off; {advice}"
+        ))),
+        None => Ok(Problem::warning(
+            "junie_config_unknown_key",
+            format!(
+                "the config key `{prefix}{path}` is unknown and has no effect; check its spelling"
+            ),
+        )),
+    }
+}
+
+fn misspelt_guard(key: &str, more_guards: &[&'static str]) -> Option<String> {
+    likeliest(key, &[Config::GUARDS, more_guards].concat()).map(did_you_mean)
+}
+
+/// A guard's own key, such as `preset`, that has slipped out of its section.
+fn misplaced_key(key: &str) -> Option<String> {
+    let sections = [
+        ("policy", &["preset", "rules", "onAsk"][..]),
+        ("limits", &["maxToolCalls", "maxSessionCostUsd"]),
+        ("sandbox", &["hide"]),
+    ];
+    let (section, _) = sections.iter().find(|(_, keys)| keys.contains(&key))?;
+    Some(format!("put it under `{section}`"))
+}
+
+fn correction(key: &str, known: &[&'static str]) -> String {
+    likeliest(key, known).map_or_else(
+        || format!("the keys there are `{}`", known.join("`, `")),
+        did_you_mean,
+    )
+}
+
+fn did_you_mean(key: &str) -> String {
+    format!("did you mean `{key}`?")
+}
+
+fn likeliest(key: &str, known: &[&'static str]) -> Option<&'static str> {
+    let near = known.iter().copied().filter(|name| resembles(key, name));
+    near.min_by_key(|name| strsim::osa_distance(&plain(key), &plain(name)))
+}
+
+/// Whether `key` is a slip of the hand for `name`, or another form of it such as its plural.
+pub(super) fn resembles(key: &str, name: &str) -> bool {
+    let (key, name) = (plain(key), plain(name));
+    if key.len().abs_diff(name.len()) > 6 {
+        return false;
+    }
+    let is_slip = strsim::osa_distance(&key, &name) <= (name.len() / 3).clamp(1, 3);
+    let stem = name.trim_end_matches(['y', 's']);
+    let is_longer_form = stem.len() >= 5 && key.starts_with(stem);
+    let is_shorter_form = key.len() >= 7 && name.starts_with(&key);
+    is_slip || is_longer_form || is_shorter_form
+}
+
+fn plain(key: &str) -> String {
+    let letters = key.chars().filter(|letter| letter.is_alphanumeric());
+    letters.flat_map(char::to_lowercase).collect()
+}

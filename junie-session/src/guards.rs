@@ -1,0 +1,133 @@
+//! Puts a turn's policy, checks and gate together from the settings.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use junie_env::{McpToolLists, Vars};
+use junie_hooks::{
+    Checks, Gate, GateBuilder, HandlerError, HookContext, HookEvent, HookHandler, HookInput,
+    HookOutput, Policy, Verify,
+};
+use junie_policy::Places;
+use junie_process::Launcher;
+use junie_protocol::PermissionMode;
+
+use crate::redactor::Redactor;
+use crate::sandbox::SandboxMode;
+use crate::settings::Settings;
+
+/// The guards whose absence in the next turn is worth a warning. Plan mode is meant to end.
+pub(crate) fn lasting_guards(settings: &Settings) -> Vec<String> {
+    let guards = [
+        ("policy", !standing_policy(settings).is_empty()),
+        (
+            "sandbox",
+            settings.config().sandbox.mode != SandboxMode::Off,
+        ),
+    ];
+    let present = guards.into_iter().filter(|(_, is_on)| *is_on);
+    present.map(|(name, _)| name.to_owned()).collect()
+}
+
+fn standing_policy(settings: &Settings) -> Policy {
+    let policy = Policy::new(settings.config().policy.clone()).lists(&settings.options.permissions);
+    settings
+        .boundaries
+        .handlers
+        .iter()
+        .cloned()
+        .fold(policy, Policy::handler)
+}
+
+pub(crate) fn policy(settings: &Settings, vars: &Vars, redactor: &Redactor) -> Policy {
+    let options = &settings.options;
+    let policy = standing_policy(settings)
+        .places(places(settings, vars))
+        .mode(list_mode(options.permission_mode))
+        .tools(options.tools.clone())
+        .plan_mode(options.permission_mode == PermissionMode::Plan)
+        .command_env(vars.without_keys(&redactor.keys).iter());
+    match options.assets.mcp_servers.tool_lists() {
+        lists if lists.is_empty() => policy,
+        lists => policy.handler(Arc::new(ServerToolLists(lists))),
+    }
+}
+
+fn places(settings: &Settings, vars: &Vars) -> Places {
+    let options = &settings.options;
+    let mut places = Places::new(&options.project).temporary(settings.dir.root().join("tmp"));
+    if let Ok(home) = junie_env::real_home(vars) {
+        places = places.home(home);
+    }
+    for folder in ["TMPDIR", "TEMP", "TMP"]
+        .iter()
+        .filter_map(|name| vars.non_blank(name))
+    {
+        places = places.temporary(folder);
+    }
+    let files = options
+        .guard_files
+        .iter()
+        .filter_map(|file| std::path::absolute(file).ok());
+    files.fold(places, Places::guard_file)
+}
+
+fn list_mode(mode: PermissionMode) -> junie_policy::Mode {
+    match mode {
+        PermissionMode::AcceptEdits => junie_policy::Mode::AcceptEdits,
+        PermissionMode::DontAsk => junie_policy::Mode::DontAsk,
+        PermissionMode::BypassPermissions => junie_policy::Mode::BypassPermissions,
+        _ => junie_policy::Mode::Default,
+    }
+}
+
+/// `launcher` starts the `verify` command.
+pub(crate) fn checks(
+    settings: &Settings,
+    redactor: &Redactor,
+    launcher: Arc<dyn Launcher>,
+) -> Checks {
+    let config = settings.config();
+    let verify = |line: &String| {
+        Verify::new(line, &settings.options.project, launcher).timeout(config.limits.verify_timeout)
+    };
+    Checks::new()
+        .output_schema(settings.output_schema.clone())
+        .verify(config.verify.as_ref().map(verify))
+        .scrub(Arc::new(redactor.clone()))
+}
+
+pub(crate) fn gate(settings: &Settings, policy: Policy, redactor: &Redactor) -> GateBuilder {
+    let (options, boundaries) = (&settings.options, &settings.boundaries);
+    let limits = &settings.config().limits;
+    let mut context = HookContext::new(&options.project, settings.dir.name().as_str());
+    context.model = settings.model().map(str::to_owned);
+    context.runtime = options.runtime.clone().unwrap_or(context.runtime);
+
+    let mut gate = Gate::builder(policy, context)
+        .secrets(redactor.keys.clone())
+        .control(boundaries.control.clone())
+        .approval_timeout(limits.approval_timeout)
+        .max_tool_calls(limits.max_tool_calls.map(u64::from));
+    if let Some(scrub) = &redactor.hosts_own {
+        gate = gate.scrub(Arc::clone(scrub));
+    }
+    if let Some(approver) = &boundaries.approver {
+        gate = gate.approver(Arc::clone(approver));
+    }
+    gate
+}
+
+/// The tool lists in MCP servers' own settings, of which Junie knows nothing.
+struct ServerToolLists(McpToolLists);
+
+#[async_trait]
+impl HookHandler for ServerToolLists {
+    async fn handle(&self, input: &HookInput) -> Result<HookOutput, HandlerError> {
+        let denial = match &input.event {
+            HookEvent::PreToolUse { tool_name, .. } => self.0.denial(tool_name),
+            _ => None,
+        };
+        Ok(denial.map(HookOutput::deny).unwrap_or_default())
+    }
+}

@@ -1,0 +1,174 @@
+//! The one way in which a turn that has started ends.
+
+use std::mem;
+use std::time::Duration;
+
+use junie_protocol::{Event, Outcome, Problem, Report, TurnStatus};
+use junie_scrub::Scrub;
+use tokio::sync::{mpsc, watch};
+
+use super::state::{Finished, Host, Inbox, Request, Runner, off_thread};
+use crate::store::store_failure;
+use crate::{Continuation, Error};
+
+const RECOVERY_ADVICE: &str =
+    "Junie's conversation is kept: run this session again with `--recover` to go on with it.";
+
+impl Runner {
+    /// Runs the turn to its end. Nothing here waits for the reader.
+    pub(crate) async fn run(
+        mut self,
+        reader: mpsc::Sender<Vec<Event>>,
+        requests: mpsc::UnboundedReceiver<Request>,
+        session: watch::Receiver<()>,
+    ) -> Finished {
+        let inbox = Inbox {
+            requests,
+            session,
+            is_cancelled: false,
+        };
+        let mut host = Host { reader, inbox };
+        let mut report = self.follow(&mut host).await;
+        self.conclude_checks(&mut report, &mut host).await;
+        self.finish(report)
+            .await
+            .unwrap_or_else(|_| Finished::interrupted())
+    }
+
+    /// The output schema and `verify` have the last word, since `Stop` may never have fired.
+    async fn conclude_checks(&mut self, report: &mut Report, host: &mut Host) {
+        let Outcome::Completed(done) = report.outcome() else {
+            return;
+        };
+        if self.settings.config().verify.is_some() {
+            self.journal.label(|| "Verifying the work".to_owned());
+        }
+        let answer = done.answer.clone();
+        let mut conclusion = std::pin::pin!(self.checks.conclude(&answer));
+        let conclusion = loop {
+            tokio::select! {
+                biased;
+                conclusion = &mut conclusion => break conclusion,
+                request = host.inbox.next() => match request {
+                    Request::Cancel => return report.cancel(),
+                    Request::Warn(warning) => self.journal.warn(warning),
+                },
+                () = self.journal.tend(&host.reader) => {}
+            }
+        };
+        match conclusion {
+            Ok(output) => report.output = output,
+            Err(error) => report.fail(error.code(), error.to_string()),
+        }
+    }
+
+    /// Ends what Junie left, masks the keys, closes the gate, commits and records, in that order.
+    /// The lock is free when it returns.
+    async fn finish(mut self, mut report: Report) -> Result<Finished, Error> {
+        self.settle_descendants(&report).await;
+        let (mut runner, masked) = off_thread(move || {
+            let masked = self.staged.clean_up();
+            (self, masked)
+        })
+        .await?;
+        runner.close_gate(&mut report).await;
+        let stored = match masked {
+            Ok(()) => runner.commit(&report).await,
+            Err(error) => Err(error.into()),
+        };
+        if let Err(error) = stored {
+            runner.fail_or_warn(&mut report, error);
+        }
+        runner.complete(&mut report);
+        off_thread(move || runner.record(report)).await
+    }
+
+    async fn settle_descendants(&mut self, report: &Report) {
+        let is_completed =
+            report.status() == TurnStatus::Completed && self.journal.fatal_warning.is_none();
+        let Some(junie) = self
+            .junie
+            .as_mut()
+            .ok()
+            .filter(|_| self.settings.config().keep_daemons)
+        else {
+            return;
+        };
+        if !is_completed {
+            let ended = junie.end_descendants().await;
+            return self.note_ended(&ended);
+        }
+        if !junie.leave_descendants().is_empty()
+            && let Err(error) = self.settings.dir.note_daemons()
+        {
+            self.journal
+                .warn(Problem::warning(error.code(), error.to_string()));
+        }
+    }
+
+    async fn close_gate(&mut self, report: &mut Report) {
+        let Some(gate) = self.gate.take() else {
+            return;
+        };
+        for event in gate.finish(Duration::MAX).await {
+            // After any other ending, Junie's hooks died with it and prove nothing.
+            if let Some(fatal) = self.journal.hear(event)
+                && report.status() == TurnStatus::Completed
+            {
+                report.fail(fatal.code, fatal.message);
+            }
+        }
+    }
+
+    async fn commit(&mut self, report: &Report) -> Result<(), Error> {
+        let Some(id) = report.confirmed_id() else {
+            return Ok(());
+        };
+        let store = &self.settings.boundaries.store;
+        store
+            .commit(&self.settings.dir, id)
+            .await
+            .map_err(store_failure)?;
+        self.memory.continuation = Continuation::Resume;
+        Ok(())
+    }
+
+    /// The first cause stays the turn's one fatal error.
+    fn fail_or_warn(&mut self, report: &mut Report, error: Error) {
+        let error = error.scrubbed(&self.journal.redactor);
+        match report.status() {
+            TurnStatus::Completed => report.fail(error.code(), error.to_string()),
+            _ => self
+                .journal
+                .warn(Problem::warning(error.code(), error.to_string())),
+        }
+        report.forget_id();
+    }
+
+    fn complete(&mut self, report: &mut Report) {
+        if let Some(warning) = self.journal.fatal_warning.take()
+            && report.status() == TurnStatus::Completed
+        {
+            report.fail(
+                warning.code,
+                format!("{}\n`--fail-on` makes this warning fatal.", warning.message),
+            );
+        }
+        if self.journal.is_recoverable && report.confirmed_id().is_none() {
+            report.advise(RECOVERY_ADVICE);
+        }
+        report.denied = mem::take(&mut self.journal.denied);
+        report.duration = self.began.instant.elapsed();
+    }
+
+    /// It blocks.
+    fn record(mut self, report: Report) -> Finished {
+        self.journal.end_activity();
+        let mut unsent = mem::take(&mut self.journal.unsent);
+        if let Some(mut warning) = self.journal.recorder.finish(&report) {
+            warning.message = self.journal.redactor.scrub(&warning.message).into_owned();
+            unsent.push(Event::Error(warning));
+        }
+        Finished { unsent, report }
+    }
+}

@@ -1,0 +1,273 @@
+//! Everything between a prompt and Junie's start. Any error here is a refusal.
+
+use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
+
+use junie_env::{Janitor, SessionLock, SessionRecords, Staged, TurnStart, Vars};
+use junie_hooks::{Checks, Gate};
+use junie_process::Command;
+use junie_protocol::Init;
+use serde::Deserialize;
+use tokio::sync::OwnedMutexGuard;
+use tokio::time::Instant;
+
+use super::journal::Journal;
+use super::state::{Began, Runner, off_thread};
+use super::surroundings::{self, KeylessLauncher, Surroundings};
+use crate::continuation::Past;
+use crate::memory::Memory;
+use crate::plan::{self, Facts, Plan, Task};
+use crate::sandbox::Sandbox;
+use crate::settings::Settings;
+use crate::store::store_failure;
+use crate::{Continuation, Error, guards};
+
+/// The sole right to run a turn, across processes and within this one.
+///
+/// It goes along into blocking work, which a cancel cannot stop. The session's next turn then waits
+/// for that work, and does not find the lock taken.
+struct Claim<Lock> {
+    lock: Lock,
+    memory: OwnedMutexGuard<Memory>,
+}
+
+/// Checks all that a turn would check before it writes anything.
+pub(crate) async fn rehearse(
+    settings: &Settings,
+    memory: &Memory,
+    vars: &Vars,
+) -> Result<Init, Error> {
+    check_guards(settings, memory, vars)?;
+    let past = past(settings, memory, &settings.dir.records()?).await?;
+    memory.continuation.start(settings.invocation.mode, &past)?;
+    let cli = settings.cli.provide(vars).await?;
+    Ok(plan::init(settings, &cli, &memory.redactor))
+}
+
+impl Runner {
+    pub(crate) async fn start(
+        settings: Arc<Settings>,
+        memory: OwnedMutexGuard<Memory>,
+        vars: Vars,
+        prompt: Option<String>,
+    ) -> Result<Self, Error> {
+        let task = Task::check(prompt, &settings, &memory.redactor)?;
+        let sandbox = check_guards(&settings, &memory, &vars)?;
+
+        let dir = settings.dir.clone();
+        let claim = off_thread(move || dir.lock().map(|lock| Claim { lock, memory })).await??;
+        let records = settings.dir.records()?;
+        if let Some(limit) = settings.config().limits.max_session_cost_usd {
+            records.check_cost(limit)?;
+        }
+        let past = past(&settings, &claim.memory, &records).await?;
+        // A refusal must not wait for a download.
+        claim
+            .memory
+            .continuation
+            .start(settings.invocation.mode, &past)?;
+        let cli = settings.cli.provide(&vars).await?;
+
+        let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let now = since_epoch.as_millis().try_into().unwrap_or(0);
+        let facts = Facts {
+            vars,
+            cli,
+            past,
+            sandbox,
+            now,
+        };
+        let plan = Plan::new(&task, &settings, &claim.memory, &facts)?;
+        let preparation = Preparation {
+            settings,
+            task,
+            facts,
+            plan,
+            records,
+        };
+        let (mut runner, command) = off_thread(move || preparation.stage(claim)).await??;
+        runner.memory.is_first_turn = false;
+        runner.junie = runner
+            .settings
+            .boundaries
+            .launcher
+            .launch(command)
+            .map_err(Error::from);
+        Ok(runner)
+    }
+}
+
+/// A guard that cannot be enforced refuses before anything is written or downloaded.
+fn check_guards(
+    settings: &Settings,
+    memory: &Memory,
+    vars: &Vars,
+) -> Result<Option<Sandbox>, Error> {
+    guards::policy(settings, vars, &memory.redactor).check(&settings.options.project)?;
+    Sandbox::plan(
+        &settings.config().sandbox,
+        &surroundings::layout(settings),
+        vars,
+    )
+}
+
+async fn past(
+    settings: &Settings,
+    memory: &Memory,
+    records: &SessionRecords,
+) -> Result<Past, Error> {
+    let stored_id = match memory.continuation {
+        Continuation::Create => None,
+        _ => settings
+            .boundaries
+            .store
+            .load(&settings.dir)
+            .await
+            .map_err(store_failure)?,
+    };
+    Ok(Past {
+        has_folder: settings.dir.exists(),
+        stored_id,
+        unconfirmed_id: records.summary().unconfirmed_id(),
+    })
+}
+
+/// A turn that is decided, and has yet to be put in place.
+struct Preparation {
+    settings: Arc<Settings>,
+    task: Task,
+    facts: Facts,
+    plan: Plan,
+    records: SessionRecords,
+}
+
+impl Preparation {
+    /// Gives a runner that lacks only its child, and the command that starts it. It blocks.
+    fn stage(mut self, mut claim: Claim<SessionLock>) -> Result<(Runner, Command), Error> {
+        let settings = Arc::clone(&self.settings);
+        let redactor = claim.memory.redactor.clone();
+        let mut janitor = start_janitor(&settings, &mut claim)?;
+        let verify_launcher = Arc::new(KeylessLauncher {
+            launcher: Arc::clone(&settings.boundaries.launcher),
+            surroundings: OnceLock::new(),
+        });
+        let checks = Arc::new(guards::checks(
+            &settings,
+            &redactor,
+            verify_launcher.clone(),
+        ));
+        let gate = self.open_gate(&claim.memory, &checks)?;
+        if let Some(gate) = &gate {
+            self.plan.staging.hooks = gate.hooks().clone();
+            if let (Some(janitor), Some(folder)) = (&mut janitor, gate.folder()) {
+                janitor.remove_later(folder);
+            }
+        }
+
+        let project = &settings.options.project;
+        let mut claim: Claim<Staged> = Claim {
+            lock: claim
+                .lock
+                .stage(project, &self.plan.staging, &redactor.keys)?,
+            memory: claim.memory,
+        };
+        self.plan.set_paths(&settings, &claim.lock);
+        let (surroundings, share_warnings) =
+            Surroundings::stage(&settings, &self.facts, &claim.lock)?;
+        let mut command = surroundings.around_junie(self.command()?);
+        verify_launcher.surroundings.get_or_init(|| surroundings);
+        if let Some(janitor) = janitor {
+            command = command.hold_until_gone(janitor.into_pipe());
+        }
+
+        let approvals = self.records.summary().approvals.clone();
+        let turn_start = self.turn_start();
+        let (recorder, record_warnings) = self.records.begin(project, turn_start)?;
+        let mut journal = Journal::open(&settings, self.plan.init, recorder, redactor, approvals);
+        let warnings = [
+            self.plan.warnings,
+            record_warnings,
+            std::mem::take(&mut claim.lock.warnings),
+            share_warnings,
+        ];
+        warnings
+            .into_iter()
+            .flatten()
+            .for_each(|warning| journal.warn(warning));
+
+        let runner = Runner {
+            junie: Err(Error::interrupted_task()),
+            decoder: self.plan.decoder,
+            gate,
+            checks,
+            journal,
+            staged: claim.lock,
+            memory: claim.memory,
+            settings,
+            began: Began {
+                instant: Instant::now(),
+                stamp: self.facts.now,
+            },
+            needs_recovery: self.plan.needs_recovery,
+        };
+        Ok((runner, command))
+    }
+
+    fn open_gate(&self, memory: &Memory, checks: &Arc<Checks>) -> Result<Option<Gate>, Error> {
+        let approvals = self.records.summary().approvals.iter();
+        // An answer that this release cannot read is asked for again.
+        let remembered = approvals.filter_map(|answer| Deserialize::deserialize(answer).ok());
+        let policy = guards::policy(&self.settings, &self.facts.vars, &memory.redactor);
+        let gate = guards::gate(&self.settings, policy, &memory.redactor)
+            .checks(Arc::clone(checks))
+            .remembered(remembered.collect());
+        let relay = &self.settings.boundaries.relay;
+        Ok(gate.is_needed().then(|| gate.open(relay)).transpose()?)
+    }
+
+    fn command(&self) -> Result<Command, Error> {
+        let limits = &self.settings.config().limits;
+        let line = self.plan.invocation.command_line()?;
+        let mut command = Command::new(&self.facts.cli.executable)
+            .args(line.args)
+            .current_dir(&self.settings.options.project)
+            .timeout(limits.turn_timeout)
+            .idle_timeout(limits.idle_timeout);
+        if let Some(grace) = limits.cancel_grace {
+            command = command.grace(grace);
+        }
+        if self.settings.config().keep_daemons {
+            command = command.defer_sweep();
+        }
+        Ok(match line.stdin {
+            Some(task) => command.stdin(task),
+            None => command.terminal(),
+        })
+    }
+
+    fn turn_start(&self) -> TurnStart {
+        let mut start = TurnStart::default();
+        start.prompt = self.task.text.clone().unwrap_or_default();
+        start.started_at = self.facts.now;
+        start.mode = self.settings.invocation.mode;
+        start.guards = guards::lasting_guards(&self.settings);
+        start.totals_only = self.settings.config().history == Some(false);
+        start
+    }
+}
+
+/// `None` for a host that has no program to be the janitor.
+fn start_janitor(
+    settings: &Settings,
+    claim: &mut Claim<SessionLock>,
+) -> Result<Option<Janitor>, Error> {
+    let Some(mut command) = settings.boundaries.janitor.command() else {
+        return Ok(None);
+    };
+    junie_process::detach(&mut command);
+    Ok(Some(
+        claim
+            .lock
+            .start_janitor(command, &claim.memory.redactor.keys)?,
+    ))
+}

@@ -1,0 +1,102 @@
+//! The variables and the sandbox that a turn's commands run in.
+
+use std::sync::{Arc, OnceLock};
+
+use junie_env::{Sandboxing, Sharing, Staged, Vars};
+use junie_process::{Child, Command, Confinement, Control, Launcher};
+use junie_protocol::Problem;
+
+use crate::Error;
+use crate::plan::Facts;
+use crate::sandbox::{Layout, Sandbox, SandboxMode};
+use crate::settings::Settings;
+
+pub(super) struct Surroundings {
+    /// With the keys.
+    junies_vars: Vars,
+    keyless_vars: Vars,
+    confinement: Option<Confinement>,
+    control: Control,
+}
+
+pub(super) fn layout(settings: &Settings) -> Layout {
+    Layout::new(
+        &settings.options.project,
+        &settings.state_dir,
+        &settings.dir,
+    )
+}
+
+impl Surroundings {
+    /// Stages the shared toolchains, and sets the sandbox up around all that was staged. It blocks.
+    pub(super) fn stage(
+        settings: &Settings,
+        facts: &Facts,
+        staged: &Staged,
+    ) -> Result<(Self, Vec<Problem>), Error> {
+        let (config, project) = (settings.config(), &settings.options.project);
+        let mut sharing = Sharing::default();
+        sharing.shares = config.share.clone();
+        sharing.sandboxing = match config.sandbox.mode {
+            SandboxMode::Off => Sandboxing::Off,
+            SandboxMode::Workspace => Sandboxing::Workspace,
+            SandboxMode::ReadOnly => Sandboxing::ReadOnly,
+        };
+        let shared = sharing.stage(&settings.child_env, &facts.vars, &settings.dir, project)?;
+
+        let mut layout = layout(settings);
+        layout.executable = Some(facts.cli.executable.clone());
+        layout.needed = staged.sources.clone();
+        layout
+            .needed
+            .extend(settings.boundaries.relay.program().ok());
+        layout.needed.extend(config.network.trust_store.clone());
+        (layout.shared_read, layout.shared_write, layout.shared_hide) =
+            (shared.read, shared.write, shared.hide);
+        let sandbox = Sandbox::plan(&config.sandbox, &layout, &facts.vars)?;
+        let mut warnings = shared.warnings;
+        warnings.extend(sandbox.as_ref().and_then(Sandbox::warning));
+
+        let mut child_env = settings.child_env.clone();
+        child_env.shared = shared.variables;
+        child_env.temp_dir = staged.tmp.clone();
+        let surroundings = Self {
+            junies_vars: child_env.build(&facts.vars, &settings.dir, project),
+            keyless_vars: child_env.build_without_keys(&facts.vars, &settings.dir, project),
+            confinement: sandbox.as_ref().map(Sandbox::confinement).transpose()?,
+            control: settings.boundaries.control.clone(),
+        };
+        Ok((surroundings, warnings))
+    }
+
+    pub(super) fn around_junie(&self, command: Command) -> Command {
+        self.around(command, &self.junies_vars)
+    }
+
+    fn around(&self, command: Command, vars: &Vars) -> Command {
+        let command = command.envs(vars.iter()).control(self.control.clone());
+        match &self.confinement {
+            Some(confinement) => command.confined(confinement.clone()),
+            None => command,
+        }
+    }
+}
+
+/// Starts the `verify` command, which runs Junie's code, as confined as Junie and without its keys.
+///
+/// The gate needs it before there is anything staged to surround.
+pub(super) struct KeylessLauncher {
+    pub(super) launcher: Arc<dyn Launcher>,
+    pub(super) surroundings: OnceLock<Surroundings>,
+}
+
+impl Launcher for KeylessLauncher {
+    fn launch(&self, command: Command) -> Result<Child, junie_process::Error> {
+        let too_early = || {
+            junie_process::Error::spawn("verify", std::io::Error::other("the turn has not begun"))
+        };
+        let surroundings = self.surroundings.get().ok_or_else(too_early)?;
+        self.launcher
+            .launch(surroundings.around(command, &surroundings.keyless_vars))
+    }
+}

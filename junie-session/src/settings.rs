@@ -1,0 +1,203 @@
+//! A session's settings, checked once. Checking reads the files that they name, and writes none.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+
+use junie_args::{ExtraOptions, Invocation, Model, ReservedFlags};
+use junie_env::{ChildEnv, SessionDir, SessionName, Vars};
+use junie_hooks::OutputSchema;
+use junie_install::CliProvider;
+use junie_scrub::{KnownSecrets, Scrub, Scrubber};
+
+use crate::boundaries::Boundaries;
+use crate::named_files;
+use crate::options::Options;
+use crate::redactor::Redactor;
+use crate::{Config, Error};
+
+pub(crate) struct Settings {
+    /// Its paths are absolute, and its assets include those that the config names.
+    pub(crate) options: Options,
+    pub(crate) boundaries: Boundaries,
+    pub(crate) cli: Box<dyn CliProvider>,
+    pub(crate) state_dir: PathBuf,
+    pub(crate) dir: SessionDir,
+    /// What every turn's command line has in common.
+    pub(crate) invocation: Invocation,
+    pub(crate) child_env: ChildEnv,
+    pub(crate) output_schema: Option<OutputSchema>,
+}
+
+impl Settings {
+    /// `redactor` learns the keys as they are found, so that it can scrub an error too.
+    pub(crate) fn check(
+        mut options: Options,
+        mut boundaries: Boundaries,
+        vars: &Vars,
+        redactor: &mut Redactor,
+    ) -> Result<Self, Error> {
+        redactor.learn(&child_env(&options).secrets(vars).known);
+        options.project = project_folder(&options.project)?;
+        named_files::load(&mut options)?;
+        let child_env = child_env(&options);
+        redactor.learn(&child_env.secrets(vars).known);
+
+        let invocation = invocation(&options, &boundaries, redactor)?;
+        let state_dir = match &options.state_dir {
+            Some(folder) => absolute(folder, "the state folder")?,
+            None => absolute(
+                &junie_env::project_home(vars, &options.project)?,
+                "the state folder",
+            )?,
+        };
+        let dir = SessionDir::new(
+            &state_dir,
+            options.name.clone().map_or_else(random_name, Ok)?,
+        );
+        refuse_keys_in_arguments(&invocation, &dir, &options.project, &redactor.keys)?;
+        refuse_blind_checks(&options.config, &invocation)?;
+
+        let installer = || Box::new(options.config.installer().project(&options.project)) as _;
+        Ok(Self {
+            output_schema: named_files::output_schema(&options)?,
+            cli: boundaries.cli.take().unwrap_or_else(installer),
+            options,
+            boundaries,
+            state_dir,
+            dir,
+            invocation,
+            child_env,
+        })
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.options.config
+    }
+
+    pub(crate) fn model(&self) -> Option<&str> {
+        self.invocation.model.as_ref().map(Model::as_str)
+    }
+}
+
+fn child_env(options: &Options) -> ChildEnv {
+    let config = &options.config;
+    let mut child = ChildEnv::default();
+    child.provider = config.provider;
+    child.pass_env = config.pass_env.clone();
+    child.pass_secrets = config.pass_secrets.clone();
+    child.extra_secrets = options.assets.model_keys();
+    child.network = config.network.clone();
+    child
+}
+
+fn invocation(
+    options: &Options,
+    boundaries: &Boundaries,
+    redactor: &Redactor,
+) -> Result<Invocation, Error> {
+    let config = &options.config;
+    let scrubber = Scrubber::new(redactor.keys.clone());
+    let is_secret = |text: &str| scrubber.scrub(text) != text || redactor.scrub(text) != text;
+    let mut invocation = Invocation::default();
+    invocation.extra =
+        ExtraOptions::new(&options.extra_options, &ReservedFlags::junie(), is_secret)?;
+    if let Some(policy) = &boundaries.arg_policy {
+        ExtraOptions::new(&options.extra_options, policy.as_ref(), is_secret)?;
+    }
+
+    let model = config
+        .model
+        .as_ref()
+        .filter(|_| options.model.trim().is_empty());
+    invocation.model = Model::new(model.unwrap_or(&options.model))?;
+    if let Some(model) = &invocation.model {
+        options.assets.check_model(model.as_str())?;
+    }
+    invocation.mode = options.mode;
+    invocation.provider = config.provider;
+    invocation.effort = config.effort;
+    invocation.agent_mode = config.agent_mode;
+    invocation.review = config.review;
+    invocation.check_for_updates = config.disable_auto_update == Some(false);
+    invocation.share_statistics = config.share_anonymous_statistics;
+    Ok(invocation)
+}
+
+fn refuse_keys_in_arguments(
+    invocation: &Invocation,
+    dir: &SessionDir,
+    project: &Path,
+    keys: &KnownSecrets,
+) -> Result<(), Error> {
+    let model = invocation.model.as_ref().map_or("", Model::as_str);
+    let root = dir.root();
+    let texts = [
+        model,
+        dir.name().as_str(),
+        &root.to_string_lossy(),
+        &project.to_string_lossy(),
+    ];
+    if texts.iter().any(|text| keys.found_in(text)) {
+        let message = "the model, the session's name or a path holds an API key, which other users could then read; remove it";
+        return Err(Error::new("junie_secret_in_argument", message));
+    }
+    Ok(())
+}
+
+/// A check that could never fail must not pass for a guard.
+fn refuse_blind_checks(config: &Config, invocation: &Invocation) -> Result<(), Error> {
+    if config
+        .verify
+        .as_ref()
+        .is_some_and(|line| line.trim().is_empty())
+    {
+        return Err(Error::invalid_config(
+            "`verify` is blank, so it would always pass; give a command, or leave it out",
+        ));
+    }
+    let needs_stream = [
+        ("outputSchema", config.output_schema.is_some()),
+        (
+            "limits.maxSessionCostUsd",
+            config.limits.max_session_cost_usd.is_some(),
+        ),
+    ];
+    match needs_stream.iter().find(|(_, is_set)| *is_set) {
+        Some((key, _)) if invocation.mode == junie_protocol::Mode::Direct => {
+            Err(Error::invalid_config(format!(
+                "`{key}` cannot be enforced in direct mode, where the adapter sees no answer and no cost; use stream mode"
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn project_folder(path: &Path) -> Result<PathBuf, Error> {
+    let project = absolute(path, "the project folder")?;
+    if !project.is_dir() {
+        let message = format!(
+            "the project {} is not a folder; check its path",
+            project.display()
+        );
+        return Err(Error::new("junie_project_not_found", message));
+    }
+    Ok(project)
+}
+
+/// Junie gets paths inside text, so they must be UTF-8.
+fn absolute(path: &Path, what: &str) -> Result<PathBuf, Error> {
+    let path = std::path::absolute(path)
+        .ok()
+        .filter(|path| path.to_str().is_some());
+    path.ok_or_else(|| {
+        Error::new(
+            "junie_path_invalid",
+            format!("the path of {what} is empty or not UTF-8; choose another"),
+        )
+    })
+}
+
+fn random_name() -> Result<SessionName, junie_env::Error> {
+    let bits = RandomState::new().hash_one(std::process::id()) >> 24;
+    format!("{bits:010x}").parse()
+}
