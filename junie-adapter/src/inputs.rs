@@ -1,17 +1,12 @@
-//! Reads what the flags name: files as people save them, and the folders of a project.
+//! Reads what the flags name: files as people save them.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use junie_env::{EnvSource, ProcessEnv};
-use junie_install::Installer;
-use junie_session::{Config, Error};
+use junie_session::Error;
 
-use crate::cli::{PlaceArgs, SetupArgs};
-
-const CONFIG_VARIABLE: &str = "JUNIE_ADAPTER_CONFIG";
 const CHUNK_BYTES: usize = 64 * 1024;
 
 /// A file, or stdin for `-`, and what to call it in a message.
@@ -88,7 +83,7 @@ impl<'a> Input<'a> {
         )
     }
 
-    fn is_stdin(self) -> bool {
+    pub(crate) fn is_stdin(self) -> bool {
         self.path == Path::new("-")
     }
 
@@ -103,53 +98,5 @@ impl<'a> Input<'a> {
             .utf8_passthru(true)
             .strip_bom(!self.keeps_bom)
             .build(source))
-    }
-}
-
-impl SetupArgs {
-    pub(crate) fn config_file(&self) -> Option<PathBuf> {
-        let from_variable = || std::env::var_os(CONFIG_VARIABLE).filter(|path| !path.is_empty());
-        self.config
-            .clone()
-            .or_else(|| from_variable().map(PathBuf::from))
-    }
-
-    pub(crate) fn load_config(&self) -> Result<Config, Error> {
-        let Some(path) = self.config_file() else {
-            return Ok(Config::default());
-        };
-        let input = Input::new("the config", &path);
-        let text = input.text(Config::MAX_BYTES)?;
-        let in_file =
-            |error: Error| Error::new(error.code(), format!("{}: {error}", path.display()));
-        text.parse().map_err(|error| {
-            if input.is_stdin() {
-                error
-            } else {
-                in_file(error)
-            }
-        })
-    }
-
-    pub(crate) fn installer(&self, config: &Config, project: &Path) -> Installer {
-        let installer = config.installer().project(project);
-        self.junie.iter().fold(installer, Installer::executable)
-    }
-}
-
-impl PlaceArgs {
-    pub(crate) fn project(&self) -> PathBuf {
-        let project = self.project.as_deref().unwrap_or(Path::new("."));
-        std::path::absolute(project).unwrap_or_else(|_| project.to_owned())
-    }
-
-    pub(crate) fn state_dir(&self) -> Result<PathBuf, Error> {
-        match &self.state_dir {
-            Some(folder) => Ok(folder.clone()),
-            None => Ok(junie_env::project_home(
-                &ProcessEnv.vars(),
-                &self.project(),
-            )?),
-        }
     }
 }

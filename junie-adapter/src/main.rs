@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod doctor;
 mod inputs;
+mod run;
 mod serve;
 mod signals;
 mod status;
@@ -17,15 +18,15 @@ use junie_env::{EnvSource, ProcessEnv};
 use junie_session::Error;
 
 use crate::cli::Command;
-use crate::commands::{describe, prepare, replay, run, scrub, sessions};
+use crate::commands::{describe, prepare, replay, scrub, sessions};
 use crate::status::Status;
 
 fn main() -> ExitCode {
-    junie_hooks::relay_if_invoked();
-    junie_env::janitor_if_invoked();
+    junie_session::helpers_if_invoked();
     std::panic::set_hook(Box::new(report_panic));
 
-    let secrets = ProcessEnv.vars().secrets();
+    let vars = ProcessEnv.vars();
+    let secrets = vars.turn_secrets();
     let command = match usage::parse(&secrets) {
         Ok(command) => command,
         Err(status) => return status.into(),
@@ -33,11 +34,11 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Run(args) => block_on(run::run(*args, &secrets)),
         Command::Replay(args) => replay::replay(&args, &secrets),
-        Command::Scrub(args) => scrub::scrub(&args, &secrets),
+        Command::Scrub(args) => scrub::scrub(&args, &vars.secrets()),
         Command::Prepare(args) => block_on(prepare::prepare(&args, &secrets)),
         Command::Doctor(args) => block_on(doctor::doctor(&args, &secrets)),
         Command::Sessions(args) => sessions::sessions(&args, &secrets),
-        Command::Serve(args) => block_on(serve::serve(&args)),
+        Command::Serve(args) => block_on(serve::serve(&args, &secrets)),
         Command::Capabilities => describe::capabilities(),
         Command::Schema { subject } => describe::schema(subject),
         Command::Completions { shell } => describe::completions(shell),

@@ -3,7 +3,8 @@
 use std::io;
 use std::process::ExitCode;
 
-use junie_session::{Error, Outcome};
+use junie_protocol::TurnStatus;
+use junie_session::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
@@ -14,26 +15,12 @@ pub(crate) enum Status {
 }
 
 impl Status {
-    pub(crate) fn of(outcome: &Outcome) -> Self {
-        match outcome {
-            Outcome::Completed(_) => Self::Success,
-            Outcome::Cancelled => Self::Cancelled,
+    pub(crate) fn of(turn: TurnStatus) -> Self {
+        match turn {
+            TurnStatus::Completed => Self::Success,
+            TurnStatus::Cancelled => Self::Cancelled,
+            TurnStatus::Refused => Self::Refused,
             _ => Self::Failed,
-        }
-    }
-
-    /// This status, unless the output was lost. A reader that stopped reading wanted no more.
-    pub(crate) fn after_writing(self, written: io::Result<()>) -> Self {
-        match written {
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-                let message = format!("cannot write the output: {cause}; check where it goes");
-                crate::view::report_refusal(
-                    &Error::new("junie_output_failed", message),
-                    &Default::default(),
-                );
-                Self::Failed
-            }
-            _ => self,
         }
     }
 }
@@ -47,5 +34,5 @@ impl From<Status> for ExitCode {
 pub(crate) fn out_of_resources(cause: io::Error) -> Error {
     let message =
         format!("the system refused a resource: {cause}; check the limits on files and threads");
-    Error::new("junie_internal_error", message)
+    Error::new("junie_internal_error", message).caused_by(cause)
 }

@@ -1,14 +1,16 @@
 //! `capabilities`, `schema` and `completions`: the adapter describes itself.
 
 use clap::CommandFactory;
-use junie_env::AUTH_VARIABLES;
+use junie_env::{AUTH_VARIABLES, Share};
+use junie_policy::Preset;
 use junie_protocol::{AgentMode, CliVersion, Effort, Event, Mode, PermissionMode, Provider};
+use junie_session::sandbox::SandboxMode;
 use junie_session::{Config, Error};
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use crate::cli::{Cli, SchemaSubject};
-use crate::serve::wire::{PROTOCOL_VERSION, Request, Response};
+use crate::serve::wire::{Approval, PROTOCOL_VERSION, Request, Response};
 use crate::status::Status;
 use crate::view::print;
 
@@ -23,6 +25,9 @@ pub(crate) fn capabilities() -> Result<Status, Error> {
         "providers": Provider::ALL,
         "agentModes": AgentMode::ALL,
         "permissionModes": PermissionMode::ALL,
+        "presets": names(Preset::ALL),
+        "sandboxModes": names(SandboxMode::ALL),
+        "shares": names(Share::ALL),
         "authVariables": AUTH_VARIABLES,
         "hooks": {
             "SessionStart": true,
@@ -45,7 +50,11 @@ pub(crate) fn capabilities() -> Result<Status, Error> {
             "subagentTrees": false,
             "nativePlanMode": false,
             "modelServiceRouting": false,
-            "sandbox": false,
+            "sandbox": junie_sandbox::is_available(),
+            "approvals": true,
+            "history": true,
+            "outputSchema": true,
+            "verify": true,
         },
     }))
 }
@@ -61,6 +70,8 @@ pub(crate) fn schema(subject: SchemaSubject) -> Result<Status, Error> {
                 of_input.subschema_for::<Request>(),
                 of_output.subschema_for::<Response>(),
             ];
+            // A reply's `result` can be anything, so nothing else refers to this.
+            of_input.subschema_for::<Approval>();
             let mut definitions = of_input.take_definitions(true);
             definitions.extend(of_output.take_definitions(true));
             json!({
@@ -79,6 +90,10 @@ pub(crate) fn completions(shell: clap_complete::Shell) -> Result<Status, Error> 
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "junie-adapter", &mut script);
     Ok(Status::Success.after_writing(print(script)))
+}
+
+fn names(words: &[impl ToString]) -> Vec<String> {
+    words.iter().map(ToString::to_string).collect()
 }
 
 fn print_json(value: &Value) -> Result<Status, Error> {

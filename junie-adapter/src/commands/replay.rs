@@ -11,7 +11,7 @@ use junie_session::Error;
 use crate::cli::ReplayArgs;
 use crate::inputs::Input;
 use crate::status::Status;
-use crate::view::{self, HumanView, JsonView, View};
+use crate::view::{HumanView, JsonView, View};
 
 /// The usage may still come after a fault, but an endless input must end.
 const MAX_BYTES_PAST_FAULT: usize = Decoder::DEFAULT_MAX_RECORD_BYTES;
@@ -42,11 +42,13 @@ pub(crate) fn replay(args: &ReplayArgs, secrets: &KnownSecrets) -> Result<Status
     });
     let written = written.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     match (decoded, written) {
-        (Err(error), _) if args.json => Err(view::refuse_in_json(error, secrets)),
-        (Err(error), _) => Err(error),
-        (Ok(report), Ok(())) => {
-            Ok(Status::of(report.outcome()).after_writing(view.finish(report.outcome())))
+        (Err(error), _) => {
+            if args.json {
+                let _ = view.show(&error.report(secrets).closing_events(Mode::Stream));
+            }
+            Err(error)
         }
+        (Ok(report), Ok(())) => Ok(Status::of(report.status())),
         (Ok(_), lost) => Ok(Status::Success.after_writing(lost)),
     }
 }

@@ -45,9 +45,11 @@ pub(super) async fn check(args: &DoctorArgs, report: &mut Report) -> Option<(Con
 
 fn config(args: &DoctorArgs, report: &mut Report) -> Option<Config> {
     let loaded = args.setup.load_config();
-    let source = match args.setup.config_file() {
-        Some(file) => file.to_string_lossy().into_owned(),
-        None => "none is named, so the defaults apply".to_owned(),
+    let files = args.setup.config_files();
+    let files: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
+    let source = match files.join(", then ") {
+        files if files.is_empty() => "none is named, so the defaults apply".to_owned(),
+        files => files,
     };
     report.add(Check::of(
         "config",

@@ -5,15 +5,18 @@ use std::path::Path;
 
 use junie_session::Error;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use zeroize::Zeroizing;
 
 use super::wire::Response;
+use crate::view::{READER_PATIENCE, push_json_line};
 
 /// Room for the largest prompt with every byte escaped.
 pub(super) const MAX_LINE_BYTES: u64 = 64 << 20;
 /// How many lines may wait for a slow host.
 pub(super) const QUEUE: usize = 32;
+/// A host that takes this much in time is slow, and not stalled.
+const PIECE_BYTES: usize = 64 * 1024;
 
 pub(super) type Reader = BufReader<Box<dyn AsyncRead + Send + Unpin>>;
 pub(super) type Writer = Box<dyn AsyncWrite + Send + Unpin>;
@@ -35,7 +38,7 @@ pub(super) async fn open(address: Option<&Path>) -> Result<(Reader, Writer), Err
             "cannot connect to {}: {cause}; listen there first",
             address.display()
         );
-        Error::new("junie_serve_unreachable", message)
+        Error::new("junie_serve_unreachable", message).caused_by(cause)
     })?);
     Ok((BufReader::new(Box::new(reader)), Box::new(writer)))
 }
@@ -63,19 +66,32 @@ pub(super) async fn read_line(reader: &mut Reader) -> Option<Line> {
     }
 }
 
+/// Once `stopping` is true, it gives up on a host that no longer reads.
 pub(super) async fn write_lines(
     mut writer: Writer,
     mut queue: mpsc::Receiver<Response>,
+    mut stopping: watch::Receiver<bool>,
 ) -> io::Result<()> {
-    let mut responses = Vec::new();
+    let (mut responses, mut lines) = (Vec::new(), Vec::new());
     while queue.recv_many(&mut responses, QUEUE).await > 0 {
-        let mut lines = Vec::new();
+        lines.clear();
         for response in responses.drain(..) {
-            serde_json::to_writer(&mut lines, &response)?;
-            lines.push(b'\n');
+            push_json_line(&mut lines, &response)?;
         }
-        writer.write_all(&lines).await?;
-        writer.flush().await?;
+        for piece in lines.chunks(PIECE_BYTES) {
+            let write = async {
+                writer.write_all(piece).await?;
+                writer.flush().await
+            };
+            let out_of_patience = async {
+                let _ = stopping.wait_for(|is_stopping| *is_stopping).await;
+                tokio::time::sleep(READER_PATIENCE).await;
+            };
+            tokio::select! {
+                written = write => written?,
+                () = out_of_patience => return Err(io::ErrorKind::TimedOut.into()),
+            }
+        }
     }
     Ok(())
 }

@@ -1,18 +1,19 @@
-//! The host, as the session sees it: a source of variables, a store and a hook handler.
+//! The host, as the session sees it: a source of variables, a store, a hook handler and
+//! somebody to ask.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use junie_env::{EnvSource, Platform, ProcessEnv, SessionDir, Vars};
-use junie_hooks::{HandlerError, HookHandler, HookInput, HookOutput};
+use junie_env::{Platform, SessionDir, SessionEntry, Vars};
+use junie_hooks::{Answer, Approver, HandlerError, HookHandler, HookInput, HookOutput, Question};
 use junie_protocol::{ConfirmedId, NativeId};
 use junie_scrub::{KnownSecrets, Scrub};
-use junie_session::{Error, SessionStore, StoreError, async_trait};
+use junie_session::{AsyncEnvSource, Error, SessionStore, StoreError, async_trait};
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 
-use super::wire::{Call, Complaint, Reply, Response, SessionEntry};
+use super::wire::{Approval, Call, Complaint, Reply, Response};
 
 /// For variables and the store. Each hook has its own deadline.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -29,19 +30,16 @@ struct State {
     next_id: u64,
     /// `None` once the host can no longer reply.
     waiting: Option<HashMap<u64, oneshot::Sender<Reply>>>,
-    vars: Vars,
     /// Every key that the host has given.
     secrets: KnownSecrets,
 }
 
 impl Host {
-    pub(super) fn new(output: &mpsc::Sender<Response>) -> Self {
-        let vars = ProcessEnv.vars();
+    pub(super) fn new(output: &mpsc::Sender<Response>, secrets: KnownSecrets) -> Self {
         let state = State {
             next_id: 1,
             waiting: Some(HashMap::new()),
-            secrets: vars.secrets(),
-            vars,
+            secrets,
         };
         Self {
             output: output.downgrade(),
@@ -54,6 +52,14 @@ impl Host {
         match self.output.upgrade() {
             Some(output) => output.send(response).await.is_ok(),
             None => false,
+        }
+    }
+
+    /// Gives the line back if the output has no room for it now.
+    pub(super) fn try_send(&self, response: Response) -> Option<Response> {
+        match self.output.upgrade()?.try_send(response) {
+            Err(mpsc::error::TrySendError::Full(response)) => Some(response),
+            _ => None,
         }
     }
 
@@ -87,30 +93,6 @@ impl Host {
         self.state().waiting = None;
     }
 
-    pub(super) async fn refresh_vars(&self) -> Result<(), Error> {
-        let failure = |cause: &str| {
-            Error::new(
-                "junie_serve_env_failed",
-                format!("the host gave no environment: {cause}; check its `env` call"),
-            )
-        };
-        let result = self
-            .call_patiently(Call::Env)
-            .await
-            .map_err(|cause| failure(&cause))?;
-        let Value::Object(entries) = result else {
-            return Err(failure("the result is not an object"));
-        };
-        let texts = entries.into_iter().filter_map(|(name, value)| match value {
-            Value::String(text) => Some((name, text)),
-            _ => None,
-        });
-        let mut state = self.state();
-        state.vars = Vars::new(Platform::CURRENT, texts);
-        state.secrets = state.secrets.union(&state.vars.secrets());
-        Ok(())
-    }
-
     async fn call(&self, call: Call) -> Result<Value, String> {
         let (caller, reply) = oneshot::channel();
         let id = {
@@ -122,9 +104,11 @@ impl Host {
             state.next_id += 1;
             id
         };
+        let is_question = matches!(call, Call::Approve(_));
         if !self.send(Response::Call { id, call }).await {
             return Err(GONE.to_owned());
         }
+        let _open = is_question.then(|| OpenQuestion { host: self, id });
         let reply = reply.await.map_err(|_| GONE)?;
         reply.error.map_or(Ok(reply.result), Err)
     }
@@ -141,9 +125,49 @@ impl Host {
     }
 }
 
-impl EnvSource for Host {
-    fn vars(&self) -> Vars {
-        self.state().vars.clone()
+/// Withdraws a question that is dropped unanswered, so that the host can take it off the screen.
+struct OpenQuestion<'a> {
+    host: &'a Host,
+    id: u64,
+}
+
+impl Drop for OpenQuestion<'_> {
+    fn drop(&mut self) {
+        let unanswered = self
+            .host
+            .state()
+            .waiting
+            .as_mut()
+            .and_then(|waiting| waiting.remove(&self.id));
+        if unanswered.is_some()
+            && let Some(unsent) = self.host.try_send(Response::Withdrawn { id: self.id })
+            && let Ok(runtime) = tokio::runtime::Handle::try_current()
+        {
+            let host = self.host.clone();
+            runtime.spawn(async move { host.send(unsent).await });
+        }
+    }
+}
+
+#[async_trait]
+impl AsyncEnvSource for Host {
+    async fn vars(&self) -> Result<Vars, Error> {
+        let failure = |cause: &str| {
+            let message = format!("the host gave no environment: {cause}; check its `env` call");
+            Error::new("junie_serve_env_failed", message)
+        };
+        let result = self.call_patiently(Call::Env).await;
+        let Value::Object(entries) = result.map_err(|cause| failure(&cause))? else {
+            return Err(failure("the result is not an object"));
+        };
+        let texts = entries.into_iter().filter_map(|(name, value)| match value {
+            Value::String(text) => Some((name, text)),
+            _ => None,
+        });
+        let vars = Vars::new(Platform::CURRENT, texts);
+        let mut state = self.state();
+        state.secrets = state.secrets.union(&vars.turn_secrets());
+        Ok(vars)
     }
 }
 
@@ -151,16 +175,11 @@ impl EnvSource for Host {
 impl SessionStore for Host {
     async fn load(&self, _: &SessionDir) -> Result<Option<NativeId>, StoreError> {
         let entry = self.call_patiently(Call::LoadSession).await?;
-        Ok(entry["junieSessionId"]
-            .as_str()
-            .and_then(|id| id.parse().ok()))
+        Ok(SessionEntry::id_in(&entry))
     }
 
     async fn commit(&self, session: &SessionDir, id: &ConfirmedId) -> Result<(), StoreError> {
-        let entry = SessionEntry {
-            junie_session_id: id.native().to_string(),
-            title: format!("OneWorks:{}", session.name()),
-        };
+        let entry = SessionEntry::new(session.name(), id);
         self.call_patiently(Call::SaveSession { entry }).await?;
         Ok(())
     }
@@ -175,5 +194,15 @@ impl HookHandler for Host {
             })
             .await?;
         Ok(HookOutput::from_json(&output)?)
+    }
+}
+
+#[async_trait]
+impl Approver for Host {
+    async fn approve(&self, question: &Question) -> Result<Answer, HandlerError> {
+        let result = self.call(Call::Approve(question.clone())).await?;
+        let approval = Approval::read(result)
+            .ok_or(r#"the host's answer is not {"decision": "allow"} or {"decision": "deny"}"#)?;
+        Ok(approval.into())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
 use super::channel::{self, Line, MAX_LINE_BYTES, Reader};
 use super::host::Host;
@@ -15,16 +15,54 @@ pub(super) enum Order {
     Turn(String),
     /// A turn that was interrupted before it could begin.
     CancelledTurn,
+    /// The answer to a bad line, for which the output had no room.
+    Send(Box<Response>),
     Interrupt,
     Stop,
 }
 
-/// Reads the host's lines for as long as it writes any. Replies never wait behind an order.
-pub(super) async fn read_orders(
-    mut reader: Reader,
-    host: Host,
+/// Takes orders from the host's lines and from signals.
+#[derive(Clone)]
+pub(super) struct Inbox {
     orders: mpsc::UnboundedSender<Order>,
-) {
+    stopping: watch::Sender<bool>,
+}
+
+impl Inbox {
+    pub(super) fn new() -> (Self, Orders) {
+        let (orders, incoming) = mpsc::unbounded_channel();
+        let stopping = watch::Sender::new(false);
+        (
+            Self { orders, stopping },
+            Orders {
+                incoming,
+                deferred: VecDeque::new(),
+                is_stopped: false,
+            },
+        )
+    }
+
+    /// It turns true as soon as a stop arrives, however busy the server is.
+    pub(super) fn stopping(&self) -> watch::Receiver<bool> {
+        self.stopping.subscribe()
+    }
+
+    fn put(&self, order: Order) {
+        if let Order::Stop = order {
+            self.stopping.send_replace(true);
+        }
+        let _ = self.orders.send(order);
+    }
+}
+
+pub(super) async fn stop_on_signal(mut interrupts: Interrupts, inbox: Inbox) {
+    interrupts.next().await;
+    inbox.put(Order::Stop);
+}
+
+/// Reads the host's lines for as long as it writes any. It never waits for the output, and
+/// replies never wait behind an order.
+pub(super) async fn read_orders(mut reader: Reader, host: Host, inbox: Inbox) {
     while let Some(line) = channel::read_line(&mut reader).await {
         let request = match line {
             Line::Whole(line) if line.trim_ascii().is_empty() => continue,
@@ -32,18 +70,19 @@ pub(super) async fn read_orders(
             Line::TooLong => Err(format!("the line is over {} MiB", MAX_LINE_BYTES >> 20)),
         };
         match request.and_then(|request| order_of(request, &host)) {
-            Ok(Some(order)) => drop(orders.send(order)),
+            Ok(Some(order)) => inbox.put(order),
             Ok(None) => {}
             Err(problem) => {
                 let message = format!("{problem}; see `junie-adapter schema serve`");
-                host.send(Response::Error(
-                    host.complaint("junie_serve_bad_line", &message),
-                ))
-                .await;
+                let complaint = Response::Error(host.complaint("junie_serve_bad_line", &message));
+                if let Some(unsent) = host.try_send(complaint) {
+                    inbox.put(Order::Send(Box::new(unsent)));
+                }
             }
         }
     }
     host.hang_up();
+    inbox.put(Order::Stop);
 }
 
 fn order_of(request: Request, host: &Host) -> Result<Option<Order>, String> {
@@ -61,22 +100,12 @@ fn order_of(request: Request, host: &Host) -> Result<Option<Order>, String> {
 
 pub(super) struct Orders {
     incoming: mpsc::UnboundedReceiver<Order>,
-    interrupts: Interrupts,
     /// What came while the server was busy.
     deferred: VecDeque<Order>,
     is_stopped: bool,
 }
 
 impl Orders {
-    pub(super) fn new(incoming: mpsc::UnboundedReceiver<Order>, interrupts: Interrupts) -> Self {
-        Self {
-            incoming,
-            interrupts,
-            deferred: VecDeque::new(),
-            is_stopped: false,
-        }
-    }
-
     /// The next thing to do, when the server is idle.
     pub(super) async fn next(&mut self) -> Order {
         if self.is_stopped {
@@ -109,14 +138,6 @@ impl Orders {
         }
     }
 
-    pub(super) async fn signal(&mut self) {
-        self.interrupts.next().await;
-    }
-
-    pub(super) fn set_stopped(&mut self) {
-        self.is_stopped = true;
-    }
-
     fn interrupt_first_waiting_turn(&mut self) {
         if let Some(turn) = self
             .deferred
@@ -127,13 +148,13 @@ impl Orders {
         }
     }
 
-    /// A signal and the end of the input both count as a stop.
+    /// After a stop it never ends.
     async fn receive(&mut self) -> Order {
-        let order = tokio::select! {
-            order = self.incoming.recv(), if !self.is_stopped => order.unwrap_or(Order::Stop),
-            () = self.interrupts.next() => Order::Stop,
-        };
-        self.is_stopped |= matches!(order, Order::Stop);
+        if self.is_stopped {
+            return std::future::pending().await;
+        }
+        let order = self.incoming.recv().await.unwrap_or(Order::Stop);
+        self.is_stopped = matches!(order, Order::Stop);
         order
     }
 }

@@ -1,11 +1,32 @@
 //! Turns a `start` line into a session.
 
 use junie_env::{Assets, Link, McpServers};
-use junie_protocol::{Init, Mode};
-use junie_session::{Config, Continuation, Error, Session, Turn};
+use junie_protocol::{Effort, Init, Mode};
+use junie_session::{Config, ConfigLayers, Continuation, Error, Session, SessionBuilder, Turn};
 
 use super::host::Host;
 use super::wire::{self, Calls, Start};
+use crate::signals;
+
+/// The guards that `start` has besides those of the config.
+const OWN_GUARDS: [&str; 6] = [
+    "tools",
+    "permissionMode",
+    "permissions",
+    "permissions.allow",
+    "permissions.ask",
+    "permissions.deny",
+];
+
+/// What `hello` promises.
+pub(super) fn enforced_guards() -> Vec<&'static str> {
+    let is_enforced = |guard: &&str| *guard != "sandbox" || junie_sandbox::is_available();
+    let guards = Config::GUARDS.iter().copied().filter(is_enforced);
+    guards
+        .chain(OWN_GUARDS)
+        .filter(|path| !path.contains('.'))
+        .collect()
+}
 
 /// Whether Junie could have the terminal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +38,6 @@ pub(super) enum Stdio {
 pub(super) struct Served {
     session: Session,
     mode: Mode,
-    calls: Calls,
 }
 
 impl Served {
@@ -33,25 +53,23 @@ impl Served {
             return Err(Error::new("junie_serve_needs_socket", message));
         }
         let calls = start.calls.unwrap_or_default();
-        if calls.env {
-            host.refresh_vars().await?;
-        }
-        let session = session(start, mode, calls, host)?;
-        let init = session.prepare().await?;
-        Ok((
-            Self {
-                session,
-                mode,
-                calls,
-            },
-            init,
-        ))
+        let builder = builder(start, mode, calls, host)?;
+        let (session, init) = if calls.env {
+            builder.open(host.clone()).await?
+        } else {
+            let session = builder.build()?;
+            let init = session.prepare().await?;
+            (session, init)
+        };
+        signals::pause_on_ctrl_z(session.control().clone())?;
+        Ok((Self { session, mode }, init))
     }
 
-    pub(super) async fn turn(&self, prompt: String, host: &Host) -> Result<Turn, Error> {
-        if self.calls.env {
-            host.refresh_vars().await?;
-        }
+    pub(super) fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub(super) async fn turn(&self, prompt: String) -> Result<Turn, Error> {
         if self.mode == Mode::Direct && prompt.is_empty() {
             self.session.interactive_turn().await
         } else {
@@ -60,25 +78,35 @@ impl Served {
     }
 }
 
-fn session(start: Start, mode: Mode, calls: Calls, host: &Host) -> Result<Session, Error> {
-    let mut config = Config::from_value(&start.config)?;
+fn config(start: &Start) -> Result<Config, Error> {
+    let mut overrides = start.other_fields.clone();
     if let Some(effort) = &start.effort {
-        config.effort = Some(effort.parse()?);
+        overrides.insert(
+            "effort".to_owned(),
+            effort.parse::<Effort>()?.as_str().into(),
+        );
     }
+    let layers = ConfigLayers::default().host_config(&start.config)?;
+    layers.overrides(overrides, &OWN_GUARDS)?.build()
+}
+
+fn builder(start: Start, mode: Mode, calls: Calls, host: &Host) -> Result<SessionBuilder, Error> {
     let continuation = match start.continuation {
         None | Some(wire::Continuation::Auto) => Continuation::Auto,
         Some(wire::Continuation::Resume) => Continuation::Resume,
         Some(wire::Continuation::Create) => Continuation::Create,
+        Some(wire::Continuation::Recover) => Continuation::Recover,
     };
     let mut builder = Session::builder(&start.project)
-        .env(host.clone())
         .assets(assets(&start)?)
-        .config(config)
+        .config(config(&start)?)
         .continuation(continuation)
         .mode(mode)
         .model(start.model.unwrap_or_default())
         .extra_options(start.extra_options.unwrap_or_default())
         .tools(start.tools.unwrap_or_default())
+        .permissions(start.permissions.unwrap_or_default())
+        .activity(start.activity.unwrap_or_default())
         .asset_diagnostics(start.asset_diagnostics.unwrap_or_default());
     if let Some(name) = start.session {
         builder = builder.name(name.parse()?);
@@ -98,7 +126,10 @@ fn session(start: Start, mode: Mode, calls: Calls, host: &Host) -> Result<Sessio
     if calls.hooks {
         builder = builder.hook_handler(host.clone());
     }
-    builder.build()
+    if calls.approve {
+        builder = builder.approver(host.clone());
+    }
+    Ok(builder)
 }
 
 fn assets(start: &Start) -> Result<Assets, Error> {

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use junie_hooks::{HookInput, ToolFilter};
+use junie_env::SessionEntry;
+use junie_hooks::{Answer, HookInput, Question, ToolFilter};
+use junie_policy::Lists;
 use junie_protocol::{Event, Init};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// It changes only if an existing host could break. New fields and lines do not change it.
 pub(crate) const PROTOCOL_VERSION: u32 = 1;
@@ -37,10 +39,11 @@ pub(crate) enum Request {
 #[expect(dead_code, reason = "it exists for the schema")]
 enum MessageContent {
     Text(String),
-    Items(Vec<serde_json::Map<String, Value>>),
+    Items(Vec<Map<String, Value>>),
 }
 
-/// The settings of the session. A relative path starts at the project.
+/// The settings of the session. A relative path starts at the project. Any key of the config may
+/// also stand here, and then wins over `config`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Start {
@@ -61,7 +64,7 @@ pub(crate) struct Start {
     pub(crate) model: Option<String>,
     /// `low`, `medium` or `high`. It wins over the config.
     pub(crate) effort: Option<String>,
-    /// One Works' permission mode. Only `plan` changes a turn.
+    /// One Works' permission mode. `plan` denies edits; the others settle what `permissions` asks.
     pub(crate) permission_mode: Option<String>,
     /// Instructions for every turn.
     pub(crate) system_prompt: Option<String>,
@@ -69,6 +72,8 @@ pub(crate) struct Start {
     pub(crate) extra_options: Option<Vec<String>>,
     /// The tools that Junie may use.
     pub(crate) tools: Option<ToolFilter>,
+    /// One Works' lists of what is allowed, asked about and denied.
+    pub(crate) permissions: Option<Lists>,
     /// MCP servers by name.
     pub(crate) mcp_servers: Option<Value>,
     /// Skills and agents.
@@ -79,15 +84,22 @@ pub(crate) struct Start {
     pub(crate) runtime: Option<String>,
     /// The calls that the host answers.
     pub(crate) calls: Option<Calls>,
+    /// Whether turns have `operation` events, a few seconds apart, that say what is going on.
+    pub(crate) activity: Option<bool>,
+    /// The fields that are none of the above, and the paths of unknown keys within those.
+    #[serde(skip)]
+    pub(crate) other_fields: Map<String, Value>,
 }
 
-/// `resume` refuses a session that does not exist, and `create` replaces one that does.
+/// `resume` refuses a session that does not exist, `create` replaces one that does, and `recover`
+/// continues a first turn that was cut.
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Continuation {
     Auto,
     Resume,
     Create,
+    Recover,
 }
 
 /// A skill or an agent, as in One Works' asset plan.
@@ -112,6 +124,54 @@ pub(crate) struct Calls {
     pub(crate) session: bool,
     /// `hook`, besides the config's policy.
     pub(crate) hooks: bool,
+    /// `approve`, for a tool call that the policy asks about.
+    pub(crate) approve: bool,
+}
+
+/// The result of the call `approve`.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Approval {
+    /// Whether the tool runs.
+    decision: ApprovalDecision,
+    /// How long the answer holds; `once` by default.
+    scope: Option<ApprovalScope>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum ApprovalDecision {
+    Allow,
+    Deny,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum ApprovalScope {
+    Once,
+    Session,
+}
+
+impl Approval {
+    /// The decision may also stand alone.
+    pub(crate) fn read(result: Value) -> Option<Self> {
+        let result = match result {
+            Value::String(decision) => Value::from_iter([("decision", decision)]),
+            Value::Object(_) => result,
+            _ => return None,
+        };
+        serde_json::from_value(result).ok()
+    }
+}
+
+impl From<Approval> for Answer {
+    fn from(approval: Approval) -> Self {
+        match (approval.decision, approval.scope) {
+            (ApprovalDecision::Allow, Some(ApprovalScope::Session)) => Self::AllowForSession,
+            (ApprovalDecision::Allow, _) => Self::AllowOnce,
+            (ApprovalDecision::Deny, Some(ApprovalScope::Session)) => Self::DenyForSession,
+            (ApprovalDecision::Deny, _) => Self::DenyOnce,
+        }
+    }
 }
 
 /// The host's answer to a `call`.
@@ -136,6 +196,8 @@ pub(crate) enum Response {
         protocol: u32,
         /// The version of the program.
         version: &'static str,
+        /// The guards that this build enforces on this system, by their keys.
+        guards: Vec<&'static str>,
     },
     /// Junie is installed and a turn could start.
     Started {
@@ -155,6 +217,11 @@ pub(crate) enum Response {
         id: u64,
         /// The question.
         call: Call,
+    },
+    /// An `approve` call has timed out or was cancelled, and its tool is denied.
+    Withdrawn {
+        /// The id of the call.
+        id: u64,
     },
     /// A line was not understood or came at the wrong time, and had no effect.
     Error(Complaint),
@@ -187,16 +254,8 @@ pub(crate) enum Call {
         /// The normalized hook input.
         input: HookInput,
     },
-}
-
-/// One Works' cache entry for a session.
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct SessionEntry {
-    /// Junie's own id.
-    pub(crate) junie_session_id: String,
-    /// `OneWorks:` and the session's name.
-    pub(crate) title: String,
+    /// The result is an `Approval`. An error denies the tool call.
+    Approve(Question),
 }
 
 impl Request {
@@ -207,12 +266,7 @@ impl Request {
             .map_err(|error| format!("the line is not valid JSON at column {}", error.column()))?;
         match value["type"].as_str() {
             // A tagged enum would lose the path to a wrong field.
-            Some("start") => serde_path_to_error::deserialize(value)
-                .map(Self::Start)
-                .map_err(|error| match error.path().to_string().as_str() {
-                    "." => "`start` needs `project`".to_owned(),
-                    path => format!("`{path}` in `start` has the wrong type or lacks a field"),
-                }),
+            Some("start") => Start::parse(&value).map(Self::Start),
             Some("message") if !(value["content"].is_string() || value["content"].is_array()) => {
                 Err("`message` needs `content`, as text or a list of items".to_owned())
             }
@@ -224,5 +278,29 @@ impl Request {
                 "the line needs a `type` of start, message, interrupt, stop or reply".to_owned(),
             ),
         }
+    }
+}
+
+impl Start {
+    fn parse(line: &Value) -> Result<Box<Self>, String> {
+        let mut other_fields = Map::new();
+        let mut keep = |path: serde_ignored::Path<'_>| {
+            let path = path.to_string().replace(".?", "");
+            // One Works' overlays have fields for the host itself.
+            if path != "type" && !path.starts_with("overlays.") {
+                let value = line.get(&path).cloned().unwrap_or(Value::Bool(true));
+                other_fields.insert(path, value);
+            }
+        };
+        let parsed =
+            serde_path_to_error::deserialize(serde_ignored::Deserializer::new(line, &mut keep));
+        let start: Self = parsed.map_err(|error| match error.path().to_string().as_str() {
+            "." => "`start` needs `project`".to_owned(),
+            path => format!("`{path}` in `start` has the wrong type or lacks a field"),
+        })?;
+        Ok(Box::new(Self {
+            other_fields,
+            ..start
+        }))
     }
 }

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use console::{StyledObject, Term};
 use junie_protocol::{
-    Change, ChangeKind, Completion, Content, Event, Init, Message, Outcome, Problem, ToolUse,
+    Change, ChangeKind, Content, Event, Init, Message, Operation, ToolUse, TurnResult, TurnStatus,
 };
 use junie_scrub::KnownSecrets;
 
+use super::output::{View, coded_line, print};
 use super::status_line::StatusLine;
-use super::text::{clock, first_line, printable, totals};
-use super::{View, print, problem_line};
+use super::text::{clock, first_line, inert_json, printable, totals};
 
 /// How wide a step may be in a log.
 const PIPED_WIDTH: usize = 200;
@@ -23,43 +23,67 @@ enum Clock {
     Recorded(Option<(u64, u64)>),
 }
 
+/// Where the lines around the answer go.
+enum Margin {
+    Stderr(StatusLine),
+    /// A history is read as one text.
+    Stdout,
+}
+
 pub(crate) struct HumanView {
-    status: StatusLine,
+    margin: Margin,
     secrets: KnownSecrets,
     clock: Clock,
-    /// Held back, since a later record can still fail the turn.
-    answer: Option<String>,
-    /// The command that continues the session.
-    next_command: Option<String>,
 }
 
 impl HumanView {
-    pub(crate) fn live(status: StatusLine, secrets: &KnownSecrets, next_command: String) -> Self {
+    pub(crate) fn live(status: StatusLine, secrets: &KnownSecrets) -> Self {
         Self {
-            status,
+            margin: Margin::Stderr(status),
+            secrets: secrets.clone(),
             clock: Clock::Live(Instant::now()),
-            next_command: Some(next_command),
-            ..Self::recorded(secrets)
         }
     }
 
     pub(crate) fn recorded(secrets: &KnownSecrets) -> Self {
         Self {
-            status: StatusLine::hidden(),
-            secrets: secrets.clone(),
             clock: Clock::Recorded(None),
-            answer: None,
-            next_command: None,
+            ..Self::live(StatusLine::hidden(), secrets)
+        }
+    }
+
+    /// For a past turn that began at this many milliseconds since the Unix epoch.
+    pub(crate) fn history(secrets: &KnownSecrets, started_at: u64) -> Self {
+        Self {
+            margin: Margin::Stdout,
+            secrets: secrets.clone(),
+            clock: Clock::Recorded(Some((started_at, started_at))),
+        }
+    }
+
+    pub(crate) fn warning(&self, code: &str, message: &str) {
+        match code {
+            "junie_tool_denied" => self.entry(styled("✗").red().bold(), message),
+            "junie_tool_ask" | "junie_stop_blocked" => {
+                self.entry(styled("!").yellow().bold(), message)
+            }
+            _ => self.say(&coded_line(false, code, message, &self.secrets)),
         }
     }
 
     fn header(&self, init: &Init) -> String {
         let model = (init.model != "default").then_some(init.model.clone());
         let effort = init.effort.map(|effort| format!("{effort} effort"));
+        let sandbox = init
+            .sandbox
+            .as_ref()
+            .filter(|mode| *mode != "off")
+            .map(|mode| format!("{mode} sandbox"));
         let facts = [init.version.clone()]
             .into_iter()
             .chain(model)
-            .chain(effort);
+            .chain(effort)
+            .chain(sandbox);
         let facts: Vec<_> = facts.chain([format!("session {}", init.uuid)]).collect();
         format!(
             "{} {}",
@@ -80,7 +104,7 @@ impl HumanView {
         match &message.content {
             Content::ToolUse(step) => self.step(step),
             Content::Text(remark) => self.entry(styled("·").dim(), remark),
-            Content::Answer(answer) => self.answer = Some(answer.clone()),
+            // The answer waits for the result, since a later record can still fail the turn.
             _ => {}
         }
     }
@@ -98,29 +122,45 @@ impl HumanView {
         let width = Term::stderr()
             .size_checked()
             .map_or(PIPED_WIDTH, |(_, columns)| columns.into());
-        self.status
-            .say(&console::truncate_str(&line, width.max(MIN_WIDTH), "…"));
-    }
-
-    fn problem(&self, problem: &Problem) {
-        match problem.code {
-            "junie_tool_denied" => self.entry(styled("✗").red().bold(), &problem.message),
-            "junie_tool_ask" | "junie_stop_blocked" => {
-                self.entry(styled("!").yellow().bold(), &problem.message)
-            }
-            _ => self.status.say(&problem_line(problem, &self.secrets)),
-        }
+        self.say(&console::truncate_str(&line, width.max(MIN_WIDTH), "…"));
     }
 
     /// Text in full, with its further lines under its first.
     fn entry(&self, mark: StyledObject<&str>, text: &str) {
         let text = printable(text, &self.secrets);
         let text = text.trim().replace('\n', "\n         ");
-        self.status.say(&format!("{} {mark} {text}", self.time()));
+        self.say(&format!("{} {mark} {text}", self.time()));
     }
 
-    fn completed(&self, done: &Completion) -> io::Result<()> {
-        let answer = printable(&done.answer, &self.secrets);
+    fn result(&self, result: &TurnResult) -> io::Result<()> {
+        if let Margin::Stderr(status) = &self.margin {
+            status.clear();
+        }
+        if result.status == TurnStatus::Completed {
+            return self.completed(result);
+        }
+        if !result.answer.trim().is_empty() {
+            self.entry(styled("·").dim(), &result.answer);
+        }
+        self.changes(result);
+        if let (Some(code), Some(message)) = (&result.code, &result.message) {
+            self.say(&coded_line(true, code, message, &self.secrets));
+        }
+        match result.status {
+            TurnStatus::Cancelled => self.summary(styled("Cancelled").yellow(), "after", result),
+            _ if !totals(result).is_empty() => {
+                self.summary(styled("Failed").red(), "after", result)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn completed(&self, result: &TurnResult) -> io::Result<()> {
+        let answer = match &result.output {
+            Some(output) => inert_json(output),
+            None => printable(&result.answer, &self.secrets),
+        };
         let answer = answer.trim_end();
         let mut written = Ok(());
         if !answer.is_empty() {
@@ -128,26 +168,29 @@ impl HumanView {
             written = print(format!("{answer}\n"));
         }
         self.gap();
-        for change in &done.changes {
-            self.status.say(&self.change(change));
-        }
-        let facts = totals(&done.usage)
-            .into_iter()
-            .map(|fact| format!(" · {fact}"));
-        let facts = format!("in {}{}", clock(self.elapsed()), facts.collect::<String>());
-        self.status.say(&format!(
-            "{} {}",
-            styled("Done").green().bold(),
-            styled(facts).dim()
-        ));
-        if let Some(command) = self.next_command.as_ref().filter(|_| done.id.is_some()) {
-            self.status.say(&format!(
-                "{} {}",
-                styled("Continue:").dim(),
-                self.line(command)
-            ));
-        }
+        self.changes(result);
+        self.summary(styled("Done").green(), "in", result);
         written
+    }
+
+    fn summary(&self, status: StyledObject<&str>, preposition: &str, result: &TurnResult) {
+        let duration = match result.duration_ms {
+            0 => self.elapsed(),
+            millis => Duration::from_millis(millis),
+        };
+        let facts = [format!("{preposition} {}", clock(duration))];
+        let facts: Vec<_> = facts.into_iter().chain(totals(result)).collect();
+        self.say(&format!(
+            "{} {}",
+            status.bold(),
+            styled(facts.join(" · ")).dim()
+        ));
+    }
+
+    fn changes(&self, result: &TurnResult) {
+        for change in &result.changes {
+            self.say(&self.change(change));
+        }
     }
 
     fn change(&self, change: &Change) -> String {
@@ -165,7 +208,16 @@ impl HumanView {
     /// Sets the answer off where both streams share a screen.
     fn gap(&self) {
         if io::stdout().is_terminal() && io::stderr().is_terminal() {
-            self.status.say("");
+            self.say("");
+        }
+    }
+
+    fn say(&self, line: &str) {
+        match &self.margin {
+            Margin::Stderr(status) => status.say(line),
+            // The lines are styled for stderr. A closed stdout shows at the answer.
+            Margin::Stdout if console::colors_enabled() => drop(print(format!("{line}\n"))),
+            Margin::Stdout => drop(print(format!("{}\n", console::strip_ansi_codes(line)))),
         }
     }
 
@@ -191,32 +243,26 @@ impl View for HumanView {
     fn show(&mut self, events: &[Event]) -> io::Result<()> {
         for event in events {
             match event {
-                Event::Init(init) => self.status.say(&self.header(init)),
+                Event::Init(init) => self.say(&self.header(init)),
                 Event::Message(message) => self.message(message),
-                Event::Error(problem) if !problem.fatal => self.problem(problem),
+                Event::Error(problem) if !problem.fatal => {
+                    self.warning(problem.code, &problem.message)
+                }
+                Event::Operation(Operation::Started { message, .. }) => {
+                    if let Margin::Stderr(status) = &self.margin {
+                        status.busy(self.line(message));
+                    }
+                }
+                Event::Result(result) => self.result(result)?,
                 _ => {}
             }
         }
         Ok(())
     }
 
-    fn finish(&mut self, outcome: &Outcome) -> io::Result<()> {
-        self.status.clear();
-        if let Outcome::Completed(done) = outcome {
-            return self.completed(done);
-        }
-        if let Some(answer) = &self.answer {
-            self.entry(styled("·").dim(), answer);
-        }
-        match outcome {
-            Outcome::Failed(failure) => self.problem(&failure.problem),
-            _ => self.status.say(&format!(
-                "{} after {}",
-                styled("Cancelled").yellow().bold(),
-                clock(self.elapsed())
-            )),
-        }
-        Ok(())
+    fn suggest(&mut self, label: &str, command: &str) {
+        let command = printable(command, &self.secrets);
+        self.say(&format!("{} {command}", styled(label).dim()));
     }
 }
 

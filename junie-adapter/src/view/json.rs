@@ -1,10 +1,18 @@
-//! One event per line.
+//! One JSON value per line, for `run`, `replay` and `serve` alike.
 
 use std::io;
 
-use junie_protocol::{Event, Outcome};
+use junie_protocol::Event;
+use serde::Serialize;
 
-use super::{View, print};
+use super::output::{View, print};
+
+pub(crate) fn push_json_line(lines: &mut Vec<u8>, value: &impl Serialize) -> io::Result<()> {
+    // Escaping text is half of a replay's time with serde_json.
+    sonic_rs::to_writer(&mut *lines, value).map_err(io::Error::other)?;
+    lines.push(b'\n');
+    Ok(())
+}
 
 #[derive(Default)]
 pub(crate) struct JsonView {
@@ -15,14 +23,8 @@ impl View for JsonView {
     fn show(&mut self, events: &[Event]) -> io::Result<()> {
         self.lines.clear();
         for event in events {
-            // Escaping text is half of a replay's time with serde_json.
-            sonic_rs::to_writer(&mut self.lines, event).map_err(io::Error::other)?;
-            self.lines.push(b'\n');
+            push_json_line(&mut self.lines, event)?;
         }
         print(&self.lines)
-    }
-
-    fn finish(&mut self, _: &Outcome) -> io::Result<()> {
-        Ok(())
     }
 }

@@ -1,10 +1,14 @@
 //! The one line at the bottom of stderr that keeps moving. It is absent when stderr is piped.
+//!
+//! Any call can wait for a stalled stderr, so none may be made on the runtime's thread in a turn.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use junie_install::Progress;
 
+use super::output::say;
 use super::text::clock;
 
 const FRAME: Duration = Duration::from_millis(100);
@@ -22,9 +26,9 @@ impl StatusLine {
     }
 
     /// A spinner, the time so far and what is going on.
-    pub(crate) fn busy(&self, doing: &'static str) {
+    pub(crate) fn busy(&self, doing: impl Into<Cow<'static, str>>) {
         self.0.set_message(doing);
-        self.animate("{clock:>6.dim} {spinner:.cyan} {msg:.dim}");
+        self.animate("{clock:>6.dim} {spinner:.cyan} {wide_msg:.dim}");
     }
 
     pub(crate) fn install(&self, progress: Progress) {
@@ -60,7 +64,12 @@ impl StatusLine {
 
     /// Writes a line that stays, above the moving one.
     pub(crate) fn say(&self, line: &str) {
-        self.0.suspend(|| super::say(line));
+        self.0.suspend(|| say(line));
+    }
+
+    /// Takes the line away while `work` has the terminal. Other lines wait until then.
+    pub(crate) fn hold<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.0.suspend(work)
     }
 
     pub(crate) fn clear(&self) {

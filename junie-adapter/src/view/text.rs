@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use console::Alignment;
-use junie_protocol::Usage;
+use junie_protocol::TurnResult;
 use junie_scrub::{KnownSecrets, Scrub};
 
 /// `text` without anything that a terminal would act on, apart from line feeds and tabs.
@@ -13,6 +13,25 @@ pub(crate) fn printable(text: &str, secrets: &KnownSecrets) -> String {
     let mut visible = console::strip_ansi_codes(text).into_owned();
     visible.retain(|character| matches!(character, '\n' | '\t') || !is_control(character));
     secrets.scrub(&visible).into_owned()
+}
+
+/// `text` with all that a terminal would act on or hide spelt out, apart from line feeds.
+pub(crate) fn visible(text: &str) -> String {
+    let spelt = |character: char| match character {
+        '\n' | '\\' | '"' | '\'' => character.to_string(),
+        // It escapes controls, and what has no width or no glyph.
+        _ => character.escape_debug().to_string(),
+    };
+    text.chars().map(spelt).collect()
+}
+
+/// The same JSON, with the controls that JSON allows in a string escaped too.
+pub(crate) fn inert_json(value: &serde_json::Value) -> String {
+    let escaped = |character: char| match is_control(character) {
+        true => format!("\\u{:04x}", u32::from(character)),
+        false => character.to_string(),
+    };
+    value.to_string().chars().map(escaped).collect()
 }
 
 /// Controls in the wide sense: direction overrides can make a command read as another one.
@@ -56,33 +75,32 @@ pub(crate) fn clock(elapsed: Duration) -> String {
 }
 
 /// Tokens and cost over all models, as far as Junie reported them.
-pub(crate) fn totals(rows: &[Usage]) -> Vec<String> {
-    if rows.is_empty() {
-        return Vec::new();
-    }
-    let sum = |count: fn(&Usage) -> u64| rows.iter().map(count).fold(0, u64::saturating_add);
-    let cached = sum(|row| row.cache_read_input_tokens);
-    let input = sum(|row| row.input_tokens)
-        .saturating_add(sum(|row| row.cache_creation_input_tokens))
+pub(crate) fn totals(result: &TurnResult) -> Vec<String> {
+    let cached = result.cache_read_input_tokens;
+    let input = result
+        .input_tokens
+        .saturating_add(result.cache_creation_input_tokens)
         .saturating_add(cached);
+    if input == 0 && result.output_tokens == 0 {
+        return result.cost_usd.map(dollars).into_iter().collect();
+    }
 
     let mut input = format!("{} tokens in", indicatif::HumanCount(input));
     if cached > 0 {
         input.push_str(&format!(" ({} cached)", indicatif::HumanCount(cached)));
     }
-    let output = format!(
-        "{} out",
-        indicatif::HumanCount(sum(|row| row.output_tokens))
-    );
-    let cost = rows
-        .iter()
-        .filter_map(|row| row.cost_usd)
-        .reduce(|a, b| a + b);
-    let cost = cost.map(|dollars| match dollars {
-        ..0.01 => format!("${dollars:.4}"),
-        _ => format!("${dollars:.2}"),
-    });
-    [input, output].into_iter().chain(cost).collect()
+    let output = format!("{} out", indicatif::HumanCount(result.output_tokens));
+    [input, output]
+        .into_iter()
+        .chain(result.cost_usd.map(dollars))
+        .collect()
+}
+
+pub(crate) fn dollars(amount: f64) -> String {
+    match amount {
+        ..0.01 => format!("${amount:.4}"),
+        _ => format!("${amount:.2}"),
+    }
 }
 
 #[cfg(test)]

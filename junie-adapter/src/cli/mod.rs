@@ -1,12 +1,16 @@
 //! The table of commands and flags, which feeds parsing, help and completions.
 
-use std::ffi::OsStr;
-use std::fmt::Display;
+mod common;
+mod run;
+mod setting_flags;
+mod words;
+
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use junie_protocol::{Effort, Mode, PermissionMode, Provider};
+
+pub(crate) use common::{PlaceArgs, SetupArgs};
+pub(crate) use run::RunArgs;
 
 const EXIT_STATUS: &str =
     "Exit status: 0 success, 1 the turn failed, 2 refused before the turn started, 130 cancelled.";
@@ -47,79 +51,6 @@ pub(crate) enum Command {
     },
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Args)]
-pub(crate) struct SetupArgs {
-    /// YAML or JSON: a One Works config, or just its `junie` entry [env: JUNIE_ADAPTER_CONFIG]
-    #[arg(long, value_name = "FILE")]
-    pub(crate) config: Option<PathBuf>,
-    /// Use this Junie, and not the managed one
-    #[arg(long, value_name = "PATH")]
-    pub(crate) junie: Option<PathBuf>,
-    /// Print JSON on stdout
-    #[arg(long)]
-    pub(crate) json: bool,
-}
-
-#[derive(Args)]
-pub(crate) struct PlaceArgs {
-    /// The folder that Junie works on [default: the current one]
-    #[arg(long, value_name = "DIR", global = true)]
-    pub(crate) project: Option<PathBuf>,
-    /// Where sessions are kept [default: One Works' home for the project]
-    #[arg(long, value_name = "DIR", global = true)]
-    pub(crate) state_dir: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub(crate) struct RunArgs {
-    /// The task; `-` reads it from stdin
-    #[arg(index = 1)]
-    pub(crate) prompt: Option<String>,
-    #[command(flatten)]
-    pub(crate) setup: SetupArgs,
-    #[command(flatten)]
-    pub(crate) place: PlaceArgs,
-    /// Create this session, or continue it
-    #[arg(long, value_name = "NAME")]
-    pub(crate) session: Option<String>,
-    /// Insist that the session exists; alone, continue the project's latest
-    #[arg(long)]
-    pub(crate) resume: bool,
-    /// `direct` gives Junie the terminal
-    #[arg(long, default_value = "stream", value_parser = Words::of(Mode::ALL))]
-    pub(crate) mode: String,
-    /// Fail the turn after this long, such as 90s or 30m
-    #[arg(long, value_name = "DURATION")]
-    pub(crate) timeout: Option<String>,
-    /// One of Junie's own model names
-    #[arg(long)]
-    pub(crate) model: Option<String>,
-    /// How hard the model thinks
-    #[arg(long, value_parser = Words::of(Effort::ALL))]
-    pub(crate) effort: Option<String>,
-    /// Use your own key for this provider
-    #[arg(long, value_parser = Words::of(Provider::ALL))]
-    pub(crate) provider: Option<String>,
-    /// `plan` asks for a plan and denies the file-writing tools
-    #[arg(long, value_name = "MODE", default_value = "default", value_parser = Words::of(PermissionMode::ALL))]
-    pub(crate) permission_mode: String,
-    /// Instructions for this turn
-    #[arg(long, value_name = "FILE")]
-    pub(crate) system_prompt_file: Option<PathBuf>,
-    /// MCP servers, as {"mcpServers": {...}}
-    #[arg(long, value_name = "FILE")]
-    pub(crate) mcp_config: Option<PathBuf>,
-    /// A skill's folder; may be repeated
-    #[arg(long, value_name = "DIR")]
-    pub(crate) skill: Vec<PathBuf>,
-    /// An agent's file; may be repeated
-    #[arg(long, value_name = "FILE")]
-    pub(crate) agent: Vec<PathBuf>,
-    /// Options for Junie itself, such as --max-steps=20
-    #[arg(index = 2, last = true, value_name = "JUNIE_OPTIONS")]
-    pub(crate) extra_options: Vec<String>,
 }
 
 #[derive(Args)]
@@ -213,31 +144,4 @@ pub(crate) enum SchemaSubject {
     Events,
     /// The lines of `serve`, in both directions
     Serve,
-}
-
-/// Lists words in help and completions but takes any, so that a refusal has its own code.
-#[derive(Clone)]
-struct Words(Vec<String>);
-
-impl Words {
-    fn of(words: &[impl Display]) -> Self {
-        Self(words.iter().map(ToString::to_string).collect())
-    }
-}
-
-impl TypedValueParser for Words {
-    type Value = String;
-
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        arg: Option<&clap::Arg>,
-        value: &OsStr,
-    ) -> Result<String, clap::Error> {
-        StringValueParser::new().parse_ref(command, arg, value)
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(self.0.iter().map(PossibleValue::new)))
-    }
 }

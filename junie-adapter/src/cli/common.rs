@@ -1,0 +1,108 @@
+//! Flags that several commands take: which config, which Junie, and which folders.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use junie_env::{EnvSource, ProcessEnv};
+use junie_install::Installer;
+use junie_session::{Config, ConfigLayers, Error};
+
+use crate::inputs::Input;
+
+const CONFIG_VARIABLE: &str = "JUNIE_ADAPTER_CONFIG";
+
+#[derive(Args)]
+pub(crate) struct SetupArgs {
+    /// YAML or JSON: a One Works config, or just its `junie` entry [env: JUNIE_ADAPTER_CONFIG]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) config: Option<PathBuf>,
+    /// Leave out junie-adapter/config.yaml in your config folder
+    #[arg(long)]
+    pub(crate) no_user_config: bool,
+    /// Use this Junie, and not the managed one
+    #[arg(long, value_name = "PATH")]
+    pub(crate) junie: Option<PathBuf>,
+    /// Print JSON on stdout
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct PlaceArgs {
+    /// The folder that Junie works on [default: the current one]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub(crate) project: Option<PathBuf>,
+    /// Where sessions are kept [default: One Works' home for the project]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub(crate) state_dir: Option<PathBuf>,
+}
+
+/// Where `init` writes, and every command looks. The file need not exist.
+pub(crate) fn user_config_file() -> Result<PathBuf, Error> {
+    let vars = ProcessEnv.vars();
+    let named = vars.non_blank("XDG_CONFIG_HOME").map(PathBuf::from);
+    let folder = match named.filter(|folder| folder.is_absolute()) {
+        Some(folder) => folder,
+        None => junie_env::real_home(&vars)?.join(".config"),
+    };
+    Ok(folder.join("junie-adapter").join("config.yaml"))
+}
+
+impl SetupArgs {
+    /// The files that the settings come from, the most general first.
+    pub(crate) fn config_files(&self) -> Vec<PathBuf> {
+        let from_variable = || std::env::var_os(CONFIG_VARIABLE).filter(|path| !path.is_empty());
+        let named = self
+            .config
+            .clone()
+            .or_else(|| from_variable().map(PathBuf::from));
+        let real = |file: &PathBuf| file.canonicalize().unwrap_or_else(|_| file.clone());
+        // A broken link counts, so that it is reported and its guards do not just vanish.
+        let user = user_config_file()
+            .ok()
+            .filter(|file| !self.no_user_config && file.symlink_metadata().is_ok())
+            .filter(|file| named.as_ref().map(real) != Some(real(file)));
+        user.into_iter().chain(named).collect()
+    }
+
+    pub(crate) fn config_layers(&self) -> Result<ConfigLayers, Error> {
+        let mut layers = ConfigLayers::default();
+        for path in self.config_files() {
+            let input = Input::new("the config", &path);
+            let in_file = |error: Error| match input.is_stdin() {
+                true => error,
+                false => Error::new(error.code(), format!("{}: {error}", path.display())),
+            };
+            layers = layers
+                .file(&input.text(Config::MAX_BYTES)?)
+                .map_err(in_file)?;
+        }
+        Ok(layers)
+    }
+
+    pub(crate) fn load_config(&self) -> Result<Config, Error> {
+        self.config_layers()?.build()
+    }
+
+    pub(crate) fn installer(&self, config: &Config, project: &Path) -> Installer {
+        let installer = config.installer().project(project);
+        self.junie.iter().fold(installer, Installer::executable)
+    }
+}
+
+impl PlaceArgs {
+    pub(crate) fn project(&self) -> PathBuf {
+        let project = self.project.as_deref().unwrap_or(Path::new("."));
+        std::path::absolute(project).unwrap_or_else(|_| project.to_owned())
+    }
+
+    pub(crate) fn state_dir(&self) -> Result<PathBuf, Error> {
+        match &self.state_dir {
+            Some(folder) => Ok(folder.clone()),
+            None => Ok(junie_env::project_home(
+                &ProcessEnv.vars(),
+                &self.project(),
+            )?),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The flags of `run`. Those that set a config key are in `setting_flags`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use junie_protocol::{Mode, PermissionMode};
+
+use super::common::{PlaceArgs, SetupArgs};
+use super::setting_flags::SettingFlags;
+use super::words::Words;
+
+#[derive(Args)]
+pub(crate) struct RunArgs {
+    /// The task; `-` reads it from stdin
+    #[arg(index = 1)]
+    pub(crate) prompt: Option<String>,
+    /// Add a file's text to the prompt, or stdin for `-`; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub(crate) attach: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) setup: SetupArgs,
+    #[command(flatten)]
+    pub(crate) place: PlaceArgs,
+    /// Create this session, or continue it
+    #[arg(long, value_name = "NAME")]
+    pub(crate) session: Option<String>,
+    /// Insist that the session exists; alone, continue the project's latest
+    #[arg(long)]
+    pub(crate) resume: bool,
+    /// Continue the conversation of a first turn that was cut; alone, in the project's latest session
+    #[arg(long)]
+    pub(crate) recover: bool,
+    /// `direct` gives Junie the terminal
+    #[arg(long, default_value = "stream", value_parser = Words::of(Mode::ALL))]
+    pub(crate) mode: String,
+    /// `plan` asks for a plan and denies the file-writing tools
+    #[arg(long, value_name = "MODE", default_value = "default", value_parser = Words::of(PermissionMode::ALL))]
+    pub(crate) permission_mode: String,
+    /// Instructions for this turn
+    #[arg(long, value_name = "FILE")]
+    pub(crate) system_prompt_file: Option<PathBuf>,
+    /// A file of MCP servers; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub(crate) mcp_config: Vec<PathBuf>,
+    /// A skill's folder, or a folder of skills; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub(crate) skill: Vec<PathBuf>,
+    /// An agent's file; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub(crate) agent: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) settings: SettingFlags,
+    /// Options for Junie itself, such as --max-steps=20
+    #[arg(index = 2, last = true, value_name = "JUNIE_OPTIONS")]
+    pub(crate) extra_options: Vec<String>,
+}

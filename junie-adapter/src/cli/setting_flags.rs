@@ -1,0 +1,218 @@
+//! The flags that set a config key. One row here gives the flag, its help and its effect.
+
+use std::path::Path;
+
+use clap::builder::ValueParser;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use junie_env::Share;
+use junie_policy::Preset;
+use junie_protocol::{Effort, Provider};
+use junie_session::sandbox::SandboxMode;
+use junie_session::{Config, ConfigLayers, Error};
+use serde_json::{Map, Value};
+
+use super::words::Words;
+use crate::inputs::Input;
+
+struct SettingFlag {
+    name: &'static str,
+    /// The config key, with a dot between a section and its key.
+    key: &'static str,
+    help: &'static str,
+    takes: Takes,
+    /// The words that help and completions offer.
+    words: Option<fn() -> Words>,
+    /// Turns what was typed into the key's value, which the config then checks.
+    read: fn(&str) -> Result<Value, Error>,
+}
+
+enum Takes {
+    /// No value: the flag sets its key to this.
+    Nothing(bool),
+    /// One value, called this in help.
+    One(&'static str),
+    /// One item of a list each time that it is repeated.
+    Many(&'static str),
+}
+
+const fn flag(
+    name: &'static str,
+    key: &'static str,
+    takes: Takes,
+    help: &'static str,
+) -> SettingFlag {
+    SettingFlag {
+        name,
+        key,
+        help,
+        takes,
+        words: None,
+        read: text,
+    }
+}
+
+#[rustfmt::skip]
+const FLAGS: &[SettingFlag] = &[
+    flag("model", "model", Takes::One("MODEL"), "One of Junie's own model names, or custom:NAME for a profile"),
+    flag("model-profile", "modelProfiles", Takes::Many("FILE"), "A local model or a gateway; may be repeated")
+        .read_by(absolute_path),
+    flag("effort", "effort", Takes::One("EFFORT"), "How hard the model thinks")
+        .offering(|| Words::of(Effort::ALL))
+        .read_by(|word| Ok(word.parse::<Effort>()?.as_str().into())),
+    flag("provider", "provider", Takes::One("PROVIDER"), "Use your own key for this provider")
+        .offering(|| Words::of(Provider::ALL))
+        .read_by(|word| Ok(word.parse::<Provider>()?.as_str().into())),
+    flag("preset", "policy.preset", Takes::One("PRESET"), "A ready policy for Junie's tools")
+        .offering(|| Words::of(Preset::ALL)),
+    flag("sandbox", "sandbox.mode", Takes::One("MODE"), "What Junie and its commands may write")
+        .offering(|| Words::of(SandboxMode::ALL)),
+    flag("share", "share", Takes::Many("NAME"), "Share a toolchain's settings and caches; may be repeated")
+        .offering(|| Words::of(Share::ALL)),
+    flag("project-assets", "projectAssets", Takes::Nothing(true), "Load the assets in the project's .junie folder"),
+    flag("keep-daemons", "keepDaemons", Takes::Nothing(true), "Leave running what a completed turn started"),
+    flag("output-schema", "outputSchema", Takes::One("FILE"), "Demand an answer that fits this JSON Schema")
+        .read_by(schema_file),
+    flag("verify", "verify", Takes::One("COMMAND"), "A shell line that must pass before the turn counts"),
+    flag("fail-on", "failOn", Takes::Many("CODE"), "Fail the turn on this warning; may be repeated"),
+    flag("timeout", "limits.turnTimeout", Takes::One("DURATION"), "Fail the turn after this long, such as 90s or 30m")
+        .read_by(timeout),
+    flag("max-tool-calls", "limits.maxToolCalls", Takes::One("COUNT"), "Fail the turn if it wants more tool calls")
+        .read_by(number),
+    flag("max-session-cost-usd", "limits.maxSessionCostUsd", Takes::One("DOLLARS"), "Refuse once the session has cost this much")
+        .read_by(number),
+    flag("no-history", "history", Takes::Nothing(false), "Keep only the session's totals"),
+];
+
+impl SettingFlag {
+    const fn offering(self, words: fn() -> Words) -> Self {
+        Self {
+            words: Some(words),
+            ..self
+        }
+    }
+
+    const fn read_by(self, read: fn(&str) -> Result<Value, Error>) -> Self {
+        Self { read, ..self }
+    }
+
+    fn arg(&self) -> Arg {
+        let arg = Arg::new(self.name).long(self.name).help(self.help);
+        let arg = arg.help_heading("Settings, which win over the config");
+        let parser = self
+            .words
+            .map_or_else(ValueParser::string, |words| words().into());
+        match self.takes {
+            Takes::Nothing(_) => arg.action(ArgAction::SetTrue),
+            Takes::One(name) => arg.value_name(name).value_parser(parser),
+            Takes::Many(name) => arg
+                .value_name(name)
+                .value_parser(parser)
+                .action(ArgAction::Append),
+        }
+    }
+
+    /// `None` if the flag was not given.
+    fn value(&self, matches: &ArgMatches) -> Result<Option<Value>, Error> {
+        if let Takes::Nothing(value) = self.takes {
+            return Ok(matches.get_flag(self.name).then_some(value.into()));
+        }
+        let Some(typed) = matches.get_many::<String>(self.name) else {
+            return Ok(None);
+        };
+        let mut values = typed
+            .map(|text| (self.read)(text))
+            .collect::<Result<Vec<_>, _>>()?;
+        Ok(match self.takes {
+            Takes::Many(_) => Some(values.into()),
+            _ => values.pop(),
+        })
+    }
+
+    fn entry(&self, value: Value) -> Map<String, Value> {
+        let one = |key: &str, value: Value| Map::from_iter([(key.to_owned(), value)]);
+        match self.key.split_once('.') {
+            Some((section, key)) => one(section, one(key, value).into()),
+            None => one(self.key, value),
+        }
+    }
+}
+
+/// What was typed after the command's name.
+pub(crate) struct SettingFlags(ArgMatches);
+
+impl SettingFlags {
+    pub(crate) fn lay_over(&self, mut layers: ConfigLayers) -> Result<ConfigLayers, Error> {
+        for flag in FLAGS {
+            let Some(value) = flag.value(&self.0)? else {
+                continue;
+            };
+            let named =
+                |error: Error| Error::new(error.code(), format!("`--{}`: {error}", flag.name));
+            layers = layers.overrides(flag.entry(value), &[]).map_err(named)?;
+        }
+        Ok(layers)
+    }
+
+    /// Every flag of the command, and not only these.
+    pub(crate) fn matches(&self) -> &ArgMatches {
+        &self.0
+    }
+}
+
+impl Args for SettingFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(FLAGS.iter().map(SettingFlag::arg))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for SettingFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(matches.clone()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.clone_from(matches);
+        Ok(())
+    }
+}
+
+fn text(typed: &str) -> Result<Value, Error> {
+    Ok(typed.into())
+}
+
+/// What is no number stays text, for the config to refuse.
+fn number(typed: &str) -> Result<Value, Error> {
+    Ok(typed.parse().map_or_else(|_| typed.into(), Value::Number))
+}
+
+fn timeout(typed: &str) -> Result<Value, Error> {
+    match humantime::parse_duration(typed) {
+        Ok(duration) if !duration.is_zero() => text(typed),
+        _ => Err(Error::new(
+            "junie_usage",
+            "`--timeout` needs a duration above 0 with its unit, such as 90s or 30m",
+        )),
+    }
+}
+
+/// A path in a flag starts at the current folder, and one in a config at the project.
+fn absolute_path(typed: &str) -> Result<Value, Error> {
+    let path = std::path::absolute(typed).unwrap_or_else(|_| typed.into());
+    Ok(path.to_string_lossy().into())
+}
+
+fn schema_file(typed: &str) -> Result<Value, Error> {
+    let input = Input::new("the output schema", Path::new(typed));
+    let invalid = |problem: &str| input.error("junie_output_schema_invalid", problem);
+    match junie_env::read_document(&input.text(Config::MAX_BYTES)?) {
+        Ok(schema @ (Value::Object(_) | Value::Bool(_))) => Ok(schema),
+        Ok(_) => Err(invalid(
+            "is not a JSON Schema; write one such as {\"type\": \"object\"}",
+        )),
+        Err(error) => Err(invalid(&error.to_string())),
+    }
+}

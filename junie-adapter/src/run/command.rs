@@ -1,0 +1,197 @@
+//! One turn, from the flags to the exit status.
+
+use std::future::pending;
+
+use junie_process::Control;
+use junie_protocol::{Event, Mode, Outcome, Report, TurnStatus};
+use junie_scrub::KnownSecrets;
+use junie_session::{Error, Session, Turn};
+
+use super::next_command::next_command;
+use super::{prompt, settings, stdin};
+use crate::cli::RunArgs;
+use crate::signals::{self, Interrupts};
+use crate::status::Status;
+use crate::view::status_line::StatusLine;
+use crate::view::{self, HumanView, JsonView, Printer, View};
+
+/// A turn that is over and cleaned up, with what has not been shown of it yet.
+struct Ended {
+    unshown: Vec<Event>,
+    status: TurnStatus,
+    suggestion: Option<(&'static str, String)>,
+    was_interrupted: bool,
+}
+
+struct Run<'a> {
+    args: &'a RunArgs,
+    status_line: StatusLine,
+    printer: Printer,
+}
+
+pub(crate) async fn run(args: RunArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
+    let status_line = StatusLine::new();
+    let view: Box<dyn View> = match args.setup.json {
+        true => Box::new(JsonView::default()),
+        false => Box::new(HumanView::live(status_line.clone(), secrets)),
+    };
+    let run = Run {
+        args: &args,
+        status_line: status_line.clone(),
+        printer: Printer::start(view)?,
+    };
+    let mode = args.mode.parse().unwrap_or_default();
+    // Reading stdin comes first, while a signal can still end the program on the spot.
+    let prepared = run.prepare();
+    let mut interrupts = Interrupts::listen()?;
+    let turn = match prepared {
+        Ok((session, prompt)) => run.turn(&session, prompt, mode, &mut interrupts).await,
+        Err(refusal) => Err(refusal),
+    };
+    let ended = turn.unwrap_or_else(|refusal| {
+        if args.setup.json {
+            status_line.clear();
+            view::report_refusal(&refusal, secrets);
+        }
+        Ended::before_start(&refusal.report(secrets), mode)
+    });
+    Ok(run.show_the_rest(ended, &mut interrupts).await)
+}
+
+impl Ended {
+    fn before_start(report: &Report, mode: Mode) -> Self {
+        Self {
+            unshown: report.closing_events(mode),
+            status: report.status(),
+            suggestion: None,
+            was_interrupted: report.status() == TurnStatus::Cancelled,
+        }
+    }
+}
+
+impl Run<'_> {
+    fn prepare(&self) -> Result<(Session, Option<String>), Error> {
+        let mode = self.args.mode.parse()?;
+        let builder = settings::builder(self.args, mode, &self.status_line)?;
+        Ok((builder.build()?, prompt::read(self.args, mode)?))
+    }
+
+    async fn turn(
+        &self,
+        session: &Session,
+        prompt: Option<String>,
+        mode: Mode,
+        interrupts: &mut Interrupts,
+    ) -> Result<Ended, Error> {
+        signals::pause_on_ctrl_z(Control::clone(session.control()))?;
+        let turn = tokio::select! {
+            turn = self.start(session, prompt, mode) => turn?,
+            () = interrupts.next() => return Ok(Ended::before_start(&Report::new(Outcome::Cancelled), mode)),
+        };
+        let watches_stdin = mode != Mode::Direct && !prompt::uses_stdin(self.args);
+        let ended = self.follow(turn, interrupts, watches_stdin).await;
+        let suggestion = (!self.args.setup.json && mode != Mode::Direct)
+            .then(|| self.suggestion(session))
+            .flatten();
+        Ok(Ended {
+            suggestion,
+            ..ended
+        })
+    }
+
+    async fn start(
+        &self,
+        session: &Session,
+        prompt: Option<String>,
+        mode: Mode,
+    ) -> Result<Turn, Error> {
+        if mode == Mode::Direct {
+            // The install may draw on the terminal, but must have left it before Junie starts.
+            session.prepare().await?;
+            self.status_line.clear();
+        }
+        self.status_line.busy("Working");
+        match prompt {
+            Some(prompt) => session.turn(prompt).await,
+            None => session.interactive_turn().await,
+        }
+    }
+
+    /// Passes events on until the turn is over. No signal cuts this short, since keys may be on disk.
+    async fn follow(
+        &self,
+        mut turn: Turn,
+        interrupts: &mut Interrupts,
+        mut watches_stdin: bool,
+    ) -> Ended {
+        let mut was_interrupted = false;
+        let mut has_input = std::pin::pin!(stdin::ignored_input());
+        let mut over = std::pin::pin!(turn.over());
+        loop {
+            let next = async {
+                Some((
+                    self.printer.events.reserve().await.ok()?,
+                    turn.next_event().await?,
+                ))
+            };
+            tokio::select! {
+                biased;
+                () = interrupts.next() => {
+                    was_interrupted = true;
+                    turn.cancel();
+                }
+                warning = &mut has_input, if watches_stdin => {
+                    watches_stdin = false;
+                    turn.warn(warning);
+                }
+                () = &mut over => break,
+                next = next => match next {
+                    Some((room, event)) => room.send(event),
+                    None => break,
+                },
+            }
+        }
+        // Unless the turn is over, nobody reads its events, and Junie must not work unseen.
+        turn.cancel();
+        let mut unshown = Vec::new();
+        while let Some(event) = turn.next_event().await {
+            unshown.push(event);
+        }
+        Ended {
+            unshown,
+            status: turn.result().await.status,
+            suggestion: None,
+            was_interrupted,
+        }
+    }
+
+    fn suggestion(&self, session: &Session) -> Option<(&'static str, String)> {
+        let dir = session.dir();
+        let command = |more| next_command(self.args, dir.name(), more);
+        if dir.read_id().ok()?.is_some() {
+            return Some(("Continue:", command(None)));
+        }
+        let is_recoverable = dir.summary().ok()?.unconfirmed_id().is_some();
+        is_recoverable.then(|| ("Recover:", command(Some("--recover"))))
+    }
+
+    /// After an interrupt, a reader that has stalled is not waited for.
+    async fn show_the_rest(self, ended: Ended, interrupts: &mut Interrupts) -> Status {
+        let status = Status::of(ended.status);
+        let progress = self.printer.progress.clone();
+        let given_up = async {
+            match ended.was_interrupted {
+                true => progress.stalled().await,
+                false => pending().await,
+            }
+        };
+        tokio::select! {
+            written = self.printer.finish(ended.unshown, ended.suggestion) => {
+                self.status_line.clear();
+                status.after_writing(written)
+            }
+            () = given_up => status,
+            () = interrupts.next() => status,
+        }
+    }
+}

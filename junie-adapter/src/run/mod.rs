@@ -1,0 +1,10 @@
+//! `run`: one turn at a terminal or in a script.
+
+mod command;
+mod next_command;
+mod prompt;
+mod question;
+mod settings;
+mod stdin;
+
+pub(crate) use command::run;

@@ -1,0 +1,119 @@
+//! Turns the flags of `run` into a session's settings.
+
+use std::path::Path;
+
+use junie_env::{Assets, Link, MAX_DOCUMENT_BYTES, McpServers, SessionDir};
+use junie_process::{Child, Command, Launcher, SystemLauncher};
+use junie_protocol::Mode;
+use junie_session::{Continuation, Error, Session, SessionBuilder};
+
+use super::prompt::{self, prose};
+use super::question::TerminalApprover;
+use crate::cli::RunArgs;
+use crate::inputs::Input;
+use crate::view::status_line::StatusLine;
+
+pub(super) fn builder(
+    args: &RunArgs,
+    mode: Mode,
+    status_line: &StatusLine,
+) -> Result<SessionBuilder, Error> {
+    prompt::check_stdin(args)?;
+    let config = args
+        .settings
+        .lay_over(args.setup.config_layers()?)?
+        .build()?;
+    let (project, state_dir) = (args.place.project(), args.place.state_dir()?);
+    let continuation = match (args.recover, args.resume) {
+        (true, _) => Continuation::Recover,
+        (false, true) => Continuation::Resume,
+        (false, false) => Continuation::Auto,
+    };
+    let name = match &args.session {
+        Some(name) => Some(name.parse()?),
+        None if continuation == Continuation::Auto => None,
+        None => Some(SessionDir::latest(&state_dir, &project)?.name().clone()),
+    };
+    let progress = status_line.clone();
+    let installer = args.setup.installer(&config, &project);
+    let has_person = !args.setup.json && mode != Mode::Direct;
+
+    let mut builder = Session::builder(project)
+        .state_dir(state_dir)
+        .continuation(continuation)
+        .cli(installer.on_progress(move |step| progress.install(step)))
+        .config(config)
+        .guard_files(args.setup.config_files())
+        .mode(mode)
+        .permission_mode(args.permission_mode.parse()?)
+        .assets(assets(args)?)
+        .activity(has_person && status_line.is_live())
+        .extra_options(&args.extra_options);
+    if let Some(name) = name {
+        builder = builder.name(name);
+    }
+    if let Some(approver) = TerminalApprover::new(status_line).filter(|_| has_person) {
+        builder = builder.approver(approver);
+    }
+    if mode == Mode::Direct && args.setup.json {
+        builder = builder.launcher(StdoutToStderr);
+    }
+    Ok(builder)
+}
+
+/// Keeps Junie's own text from landing between the events.
+struct StdoutToStderr;
+
+impl Launcher for StdoutToStderr {
+    fn launch(&self, command: Command) -> Result<Child, junie_process::Error> {
+        SystemLauncher.launch(command.stdout_to_stderr())
+    }
+}
+
+fn assets(args: &RunArgs) -> Result<Assets, Error> {
+    let mut assets = Assets::default();
+    if let Some(file) = &args.system_prompt_file {
+        assets.system_prompt = prose(Input::new("the system prompt", file))?;
+    }
+    for file in &args.mcp_config {
+        let text = Input::new("the MCP config", file).text(MAX_DOCUMENT_BYTES)?;
+        let in_file = |error: junie_env::Error| {
+            Error::new(error.code(), format!("{}: {error}", file.display()))
+        };
+        assets
+            .mcp_servers
+            .merge(McpServers::parse(&text, &args.place.project()).map_err(in_file)?);
+    }
+    for folder in &args.skill {
+        let advice = "is not a folder; name the one that holds SKILL.md";
+        assets
+            .skills
+            .push(link("the skill", folder, Path::is_dir, advice)?);
+    }
+    for file in &args.agent {
+        let advice = "is not a file; name the agent's Markdown file";
+        assets
+            .agents
+            .push(link("the agent", file, Path::is_file, advice)?);
+    }
+    Ok(assets)
+}
+
+fn link(
+    what: &'static str,
+    path: &Path,
+    fits: fn(&Path) -> bool,
+    otherwise: &str,
+) -> Result<Link, Error> {
+    let input = Input::new(what, path);
+    let real = path
+        .canonicalize()
+        .map_err(|cause| input.unreadable(cause))?;
+    if !fits(&real) {
+        return Err(input.error("junie_input_unreadable", otherwise));
+    }
+    let name = path.file_name().or(real.file_name()).unwrap_or_default();
+    // As written, so that the sandbox can see a link in the project for what it is.
+    let source = std::path::absolute(path).map_err(|cause| input.unreadable(cause))?;
+    Ok(Link::new(&name.to_string_lossy(), source))
+}
