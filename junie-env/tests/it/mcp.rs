@@ -150,6 +150,7 @@ fn only_passed_variables_expand() {
             None,
         ),
         ("pa$SWORD ^a$ $1 {a} ${", "pa$SWORD ^a$ $1 {a} ${", None),
+        ("$ECRET7", "$ECRET7", None),
         ("${OTHER}", "${OTHER}", Some("add OTHER to `passEnv`")),
         ("$OTHER", "$OTHER", Some("add OTHER to `passEnv`")),
         ("${OTHER:-us}", "us", Some("add OTHER to `passEnv`")),

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
+use junie_scrub::is_credential_name;
+
 use crate::staging::passed::Passed;
 use crate::staging::references::{self, Piece, Reference};
 use crate::variables::AUTH_VARIABLES;
@@ -74,12 +76,18 @@ impl<'a> Expander<'a> {
                 self.text(default)
             }
             _ => {
-                if !reference.is_bare || !name.contains(char::is_lowercase) {
+                if !reference.is_bare || self.is_surely_a_variable(name) {
                     self.complain(reference, "gets no value for");
                 }
                 reference.written.to_owned()
             }
         }
+    }
+
+    /// What follows a bare `$` may be the rest of a password, which no warning may repeat.
+    fn is_surely_a_variable(&self, name: &str) -> bool {
+        let is_shaped_so = name.contains('_') || is_credential_name(name);
+        self.passed.is_set(name) || (is_shaped_so && !name.contains(char::is_lowercase))
     }
 
     /// What editors offer beside variables.

@@ -37,9 +37,8 @@ impl ModelProfile {
     /// If the text does not parse or is over 64 KiB, has no `baseUrl`, or has a key or a header
     /// that is neither text nor a `${NAME}`.
     pub fn parse(file: &Path, text: &str) -> Result<Self, Error> {
-        let name = name_of(file).ok_or_else(|| {
-            Error::ModelProfileInvalid("its file's name is the model's; save it as NAME.json")
-        })?;
+        let unnamed = "its file's name is the model's; save it as NAME.json";
+        let name = name_of(file).ok_or(Error::ModelProfileInvalid(unnamed))?;
         if text.len() > MAX_BYTES {
             return Err(Error::ModelProfileInvalid(
                 "it is over 64 KiB; check that it is the right file",
@@ -139,7 +138,7 @@ impl ModelProfile {
             .map_err(|_| {
                 Error::ModelProfileInvalid("it is too complex to check for secrets; simplify it")
             })?;
-        let warning = scrubbed.report.iter().next().map(|removal| {
+        let warning = scrubbed.report.first().map(|removal| {
             let message = format!(
                 "the model profile `{}` lost what looks like a credential at {}; give keys in `apiKey` or `extraHeaders`",
                 self.name, removal.pointer
