@@ -17,6 +17,8 @@ pub(super) enum Fault {
     Json,
     Yaml,
     SlashCommentInYaml,
+    NoBreakSpace,
+    Fenced,
 }
 
 impl DocumentError {
@@ -51,6 +53,11 @@ impl fmt::Display for DocumentError {
                 "is not valid YAML or JSON",
                 "look for a tab in the indentation, or an open quote or bracket",
             ),
+            Fault::NoBreakSpace => (
+                "has a no-break space, as text from a web page does,",
+                "replace each with a plain space",
+            ),
+            Fault::Fenced => ("is inside a Markdown fence", "remove the lines with ```"),
             Fault::SlashCommentInYaml => (
                 "has a `//` or `/*` comment in YAML",
                 "write it with `#`, or put it in quotes if it is text",

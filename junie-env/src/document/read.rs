@@ -36,6 +36,9 @@ fn read(text: &str, numbers: Numbers) -> Result<Value, DocumentError> {
         return Err(DocumentError::new(Fault::TooLarge, None));
     }
     let text = text.trim_start_matches('\u{feff}');
+    if text.trim_start().starts_with("```") {
+        return Err(DocumentError::new(Fault::Fenced, None));
+    }
     let begins_as_json = ["{", "[", "//", "/*"]
         .iter()
         .any(|opening| text.trim_start().starts_with(opening));

@@ -15,7 +15,10 @@ pub(super) fn read(text: &str, numbers: Numbers) -> Result<Value, DocumentError>
         let Some((scalar, ScalarStyle::Plain { .. })) = event.scalar() else {
             continue;
         };
-        refuse_slash_comment(text, scalar, &span)?;
+        if let Some(fault) = misreading(text, scalar, &span) {
+            let place = (span.start.line(), span.start.col() + 1);
+            return Err(DocumentError::new(fault, Some(place)));
+        }
         let range = span.byte_range().unwrap_or_default();
         if numbers == Numbers::AsTyped
             && would_be_respelt(scalar)
@@ -65,16 +68,17 @@ fn explain(error: serde_saphyr::Error) -> DocumentError {
     )
 }
 
-/// To YAML, `// name:` is a key like any other, so the entry would count although its writer
-/// took it out. A path such as `//host/share` or `/*.rs` passes as a value.
-fn refuse_slash_comment(text: &str, scalar: &str, span: &Span) -> Result<(), DocumentError> {
+/// What is valid YAML, and not what its writer meant. `// name:` is a key like any other, so the
+/// entry would count although it was taken out. A path such as `//host/share` passes as a value.
+fn misreading(text: &str, scalar: &str, span: &Span) -> Option<Fault> {
     let is_comment = |word: &str| word.starts_with("//") || word.starts_with("/*");
     let after = span.end.byte_offset().and_then(|end| text.get(end..));
     let is_key = after.is_some_and(|after| after.trim_start_matches(' ').starts_with(':'));
     let is_prose = scalar.contains([' ', '"']);
     if (is_prose && is_comment(scalar)) || (is_key && scalar.split(' ').any(is_comment)) {
-        let place = (span.start.line(), span.start.col() + 1);
-        return Err(DocumentError::new(Fault::SlashCommentInYaml, Some(place)));
+        return Some(Fault::SlashCommentInYaml);
     }
-    Ok(())
+    // It indents nothing, and ends no key.
+    let has_no_break_space = scalar.starts_with('\u{a0}') || scalar.contains(":\u{a0}");
+    has_no_break_space.then_some(Fault::NoBreakSpace)
 }

@@ -58,6 +58,8 @@ fn an_error_gives_the_place_and_no_value() {
         ("{\"a\": \"FAKE\"\n \"b\": 2}", "not valid JSON at line 1"),
         ("{\"FAKE\": 1,\n \"FAKE\": 2}", "key at line 2, column 2"),
         ("FAKE: 1\nFAKE: 2", "repeats a key at line 2, column 1"),
+        ("a:\n\u{a0}b: FAKE", "web page does, at line 2"),
+        ("```json\n{}\n```", "Markdown fence"),
         ("a:\n\tb: FAKE", "not valid YAML or JSON at line 2"),
         ("a:\n  // FAKE:\n    b: 1", "in YAML at line 2, column 3"),
         ("{a: b,\n //FAKE: {c: d}\n}", "in YAML at line 2, column 2"),

@@ -135,6 +135,13 @@ fn a_later_file_replaces_or_disables_a_server_and_says_so() {
 }
 
 #[test]
+fn a_server_beside_its_section_is_reported() {
+    let (servers, warnings) = staged(parse("mcpServers:\na: {command: x}\nui: {theme: dark}"));
+    assert_eq!(servers, json!({}));
+    assert!(warnings.len() == 1 && warnings[0].contains("`a` is left out"));
+}
+
+#[test]
 fn only_passed_variables_expand() {
     let region = "eu ${GH_TOKEN}";
     for (written, expected, advice) in [
@@ -267,7 +274,7 @@ fn a_servers_own_lists_deny_its_tools() {
         r#"{"mcpServers": {
             "git": {"command": "x", "includeTools": ["log(n)", "diff"], "excludeTools": ["diff", "hub_push"]},
             "git_hub": {"command": "x", "tools": ["*"]},
-            "My-DB": {"command": "x", "disabledTools": ["drop-*"]},
+            "My-DB": {"command": "x", "disabled_tools": ["drop-*"]},
             "none": {"command": "x", "tools": []},
             "map": {"command": "x", "tools": {"exclude": ["rm"], "mv": false}},
             "open": {"command": "x"}

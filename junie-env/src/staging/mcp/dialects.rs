@@ -43,6 +43,17 @@ pub(super) fn sections(file: &Value, project: &Path) -> Option<Vec<Value>> {
     has_server.then(|| vec![bare.into()])
 }
 
+/// The names of servers that lie beside `mcpServers`, as after a slip in the indentation.
+pub(super) fn strays(file: &Value) -> impl Iterator<Item = &String> {
+    let entries = file
+        .as_object()
+        .filter(|file| file.contains_key("mcpServers"));
+    // Claude's `statusLine` and its like are commands too.
+    let is_stray = |entry: &Value| server::has_address(entry) && entry["type"] != "command";
+    let entries = entries.into_iter().flatten();
+    entries.filter_map(move |(name, entry)| is_stray(entry).then_some(name))
+}
+
 fn section(file: &Value, pointer: &str) -> Option<Value> {
     match file.pointer(pointer)? {
         // In a bare map, a server may be called `mcp`.

@@ -86,7 +86,11 @@ impl Server {
             Some(url) if is_called_remote || !has_command(entry) => {
                 let url = fields.text(url)?.unwrap_or_default();
                 let headers = fields.entries(["headers", "http_headers"])?;
-                (Address::Remote(url), headers, REMOTE_KINDS.as_slice())
+                (
+                    Address::Remote(url.trim().to_owned()),
+                    headers,
+                    REMOTE_KINDS.as_slice(),
+                )
             }
             _ if has_command(entry) => {
                 let address = fields.local_address()?;

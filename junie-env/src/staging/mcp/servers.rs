@@ -79,6 +79,11 @@ impl McpServers {
         for section in dialects::sections(&file, project).ok_or_else(wrong_shape)? {
             servers.merge(Self::new(&section)?);
         }
+        servers.warnings.extend(dialects::strays(&file).map(|name| {
+            skipped(format!(
+                "`{name}` is left out, since it lies beside `mcpServers`; move it in if it is a server"
+            ))
+        }));
         for (name, slot) in &mut servers.by_name {
             slot.take_if(|_| dialects::is_turned_off(&file, project, name));
             if let Some(server) = slot {

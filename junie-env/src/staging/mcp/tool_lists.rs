@@ -2,14 +2,11 @@
 
 use serde_json::{Map, Value};
 
+/// Each counts in any case, and with `_` or `-` between its words.
+const ALLOWING: [&str; 4] = ["includeTools", "allowedTools", "enabledTools", "tools"];
 #[rustfmt::skip]
-const ALLOWING: [&str; 6] = [
-    "includeTools", "allowedTools", "enabledTools", "enabled_tools", "allowed_tools", "tools",
-];
-#[rustfmt::skip]
-const DENYING: [&str; 7] = [
-    "excludeTools", "excludedTools", "disabledTools", "disabled_tools", "disallowedTools",
-    "blockedTools", "deniedTools",
+const DENYING: [&str; 6] = [
+    "excludeTools", "excludedTools", "disabledTools", "disallowedTools", "blockedTools", "deniedTools",
 ];
 const EVERY_TOOL: &str = "*";
 
@@ -77,19 +74,18 @@ impl ToolList {
 /// Takes the lists out of a server's fields. One that cannot be understood is an error.
 pub(super) fn take_all(fields: &mut Map<String, Value>) -> Result<Vec<ToolList>, String> {
     let mut lists = Vec::new();
-    for field in ALLOWING.into_iter().chain(DENYING) {
-        // A number under `tools` only says how many there are.
-        if fields
-            .get(field)
-            .is_none_or(|list| list.is_null() || (field == "tools" && list.is_u64()))
-        {
-            continue;
+    for (key, list) in std::mem::take(fields) {
+        let spelling = key.replace(['_', '-'], "");
+        let mut known = ALLOWING.into_iter().chain(DENYING);
+        match known.find(|field| field.eq_ignore_ascii_case(&spelling)) {
+            // A number under `tools` only says how many there are.
+            Some(field) if !(list.is_null() || (field == "tools" && list.is_u64())) => {
+                let rules = rules_of(&list, ALLOWING.contains(&field))
+                    .ok_or(format!("has bad `{key}`; give a list of its tools' names"))?;
+                lists.extend(ToolList::new(field, rules));
+            }
+            _ => drop(fields.insert(key, list)),
         }
-        let list = fields.shift_remove(field).unwrap_or_default();
-        let rules = rules_of(&list, ALLOWING.contains(&field)).ok_or(format!(
-            "has bad `{field}`; give a list of its tools' names"
-        ))?;
-        lists.extend(ToolList::new(field, rules));
     }
     Ok(lists)
 }
