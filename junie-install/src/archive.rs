@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::download::Download;
-use crate::launcher::executable_in;
 use crate::layout::{Scratch, beside, move_into_place};
 use crate::locks::OsLock;
+use crate::store::executable_in;
 use crate::unpack::unpack;
 use crate::{Error, Progress};
 
@@ -20,9 +20,8 @@ pub(crate) async fn install(
     }
     // One fixed name, so that the next installer clears what a killed one left.
     let scratch = Scratch::new(beside(target, ".partial"))?;
-    let total = download.release.size;
     download
-        .save_to(&scratch.0.join("archive.zip"), |done| {
+        .save_to(&scratch.0.join("archive.zip"), |done, total| {
             report(Progress::Downloading { done, total })
         })
         .await?;

@@ -20,10 +20,12 @@ pub struct CliConfig {
     pub path: Option<PathBuf>,
     /// The npm package; `@jetbrains/junie` by default.
     pub package: Option<String>,
-    /// The package's version; 2651.4.0 by default.
+    /// Junie's build, or the package's version; 2651.4.0 by default.
     #[serde(deserialize_with = "version")]
     #[cfg_attr(feature = "schema", schemars(extend("type" = ["string", "number", "null"])))]
     pub version: Option<String>,
+    /// The SHA-256 of that build's archive for this platform. With it, npm is not used.
+    pub sha256: Option<String>,
     /// Whether a missing managed build is installed; true by default.
     pub auto_install: Option<bool>,
     /// Whether One Works prepares Junie when it is itself installed.
@@ -32,9 +34,9 @@ pub struct CliConfig {
     pub npm_path: Option<String>,
     /// Runs another build with a warning. The checks of its output stay strict.
     pub allow_unverified: bool,
-    /// How the managed build is installed. Another package, version or npm means `npm`.
+    /// How the managed build is installed. Without `sha256`, another package, version or npm means `npm`.
     pub installer: Option<Route>,
-    /// A URL under which the pinned archive is found by its file name.
+    /// A URL under which the archive is found by its file name.
     pub mirror: Option<String>,
 }
 

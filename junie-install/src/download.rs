@@ -6,26 +6,34 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use junie_env::Vars;
+use junie_env::{NetworkConfig, Vars};
+use secrecy::ExposeSecret;
 use sha2::{Digest, Sha256};
 use tokio::sync::mpsc;
-use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 use ureq::{Agent, Proxy};
 
 use crate::Error;
-use crate::release::{Patience, Release};
+use crate::release::{Archive, Patience};
 
 const ATTEMPTS: u32 = 4;
 const CHUNK: usize = 256 * 1024;
+/// For an archive of unknown size. The largest so far has under a quarter of this.
+const MAX_BYTES: u64 = 2 << 30;
 /// Bounds the life of a reader thread whose download was given up.
 const WHOLE_DOWNLOAD: Duration = Duration::from_secs(6 * 3600);
 
 pub(crate) struct Download<'d> {
     pub(crate) url: String,
-    pub(crate) release: &'d Release,
+    pub(crate) archive: &'d Archive,
     pub(crate) patience: Patience,
     pub(crate) proxy: Option<Proxy>,
+}
+
+struct Chunk {
+    bytes: Vec<u8>,
+    /// The size of the whole archive, if it is known.
+    total: Option<u64>,
 }
 
 enum Failure {
@@ -38,7 +46,7 @@ impl Download<'_> {
     pub(crate) async fn save_to(
         &self,
         file: &Path,
-        on_progress: impl Fn(u64),
+        on_progress: impl Fn(u64, u64),
     ) -> Result<(), Error> {
         let mut attempt = 1;
         loop {
@@ -58,7 +66,7 @@ impl Download<'_> {
         }
     }
 
-    async fn attempt(&self, path: &Path, on_progress: impl Fn(u64)) -> Result<(), Failure> {
+    async fn attempt(&self, path: &Path, on_progress: impl Fn(u64, u64)) -> Result<(), Failure> {
         let disk_failure = |cause| Failure::Final(Error::io(path)(cause));
         let mut file = File::create(path).map_err(disk_failure)?;
         let (mut digest, mut received) = (Sha256::new(), 0);
@@ -68,28 +76,28 @@ impl Download<'_> {
             .await
             .map_err(stalled)?
         {
-            let chunk = chunk?;
-            received += chunk.len() as u64;
-            if received > self.release.size {
+            let Chunk { bytes, total } = chunk?;
+            received += bytes.len() as u64;
+            if received > total.unwrap_or(MAX_BYTES) {
                 return Err(Failure::Final(Error::Mismatch("size")));
             }
-            digest.update(&chunk);
-            file.write_all(&chunk).map_err(disk_failure)?;
-            on_progress(received);
+            digest.update(&bytes);
+            file.write_all(&bytes).map_err(disk_failure)?;
+            on_progress(received, total.unwrap_or(0));
         }
-        if received < self.release.size {
+        if self.archive.size.is_some_and(|size| received < size) {
             return Err(Failure::Passing("the connection ended early".to_owned()));
         }
-        if format!("{:x}", digest.finalize()) != self.release.sha256 {
+        if format!("{:x}", digest.finalize()) != self.archive.sha256 {
             return Err(Failure::Final(Error::Mismatch("SHA-256")));
         }
         Ok(())
     }
 
     /// The client blocks and has no timeout between two reads, so it gets a thread to itself.
-    fn start(&self) -> mpsc::Receiver<Result<Vec<u8>, Failure>> {
+    fn start(&self) -> mpsc::Receiver<Result<Chunk, Failure>> {
         let (sender, receiver) = mpsc::channel(4);
-        let (agent, url, size) = (self.agent(), self.url.clone(), self.release.size);
+        let (agent, url, size) = (self.agent(), self.url.clone(), self.archive.size);
         thread::spawn(move || {
             if let Err(failure) = fetch(&agent, &url, size, |chunk| {
                 sender.blocking_send(Ok(chunk)).is_ok()
@@ -122,14 +130,13 @@ impl Download<'_> {
 fn fetch(
     agent: &Agent,
     url: &str,
-    size: u64,
-    send: impl Fn(Vec<u8>) -> bool,
+    size: Option<u64>,
+    send: impl Fn(Chunk) -> bool,
 ) -> Result<(), Failure> {
     let body = agent.get(url).call().map_err(classify)?.into_body();
-    if body
-        .content_length()
-        .is_some_and(|announced| announced != size)
-    {
+    let announced = body.content_length();
+    let total = size.or(announced);
+    if announced.is_some_and(|announced| Some(announced) != total || announced > MAX_BYTES) {
         return Err(Failure::Final(Error::Mismatch("size")));
     }
     let (mut reader, mut buffer) = (body.into_reader(), vec![0; CHUNK]);
@@ -137,7 +144,8 @@ fn fetch(
         let length = reader
             .read(&mut buffer)
             .map_err(|cause| Failure::Passing(format!("the connection broke ({cause})")))?;
-        if length == 0 || !send(buffer[..length].to_vec()) {
+        let bytes = buffer[..length].to_vec();
+        if length == 0 || !send(Chunk { bytes, total }) {
             return Ok(());
         }
     }
@@ -159,34 +167,19 @@ fn classify(error: ureq::Error) -> Failure {
     }
 }
 
-/// The proxy that curl would use for `url`.
-pub(crate) fn proxy_for(url: &str, vars: &Vars) -> Result<Option<Proxy>, Error> {
-    let either_case = |name: &str| {
-        vars.non_blank(name)
-            .or_else(|| vars.non_blank(&name.to_lowercase()))
-    };
-    let url: Uri = url.parse().unwrap_or_default();
-    let host = url.host().unwrap_or_default().to_lowercase();
-    let covers_host = |entry: &str| {
-        let domain = entry.trim().trim_start_matches(['*', '.']).to_lowercase();
-        entry.trim() == "*" || host == domain || host.ends_with(&format!(".{domain}"))
-    };
-    if either_case("NO_PROXY").is_some_and(|list| list.split(',').any(covers_host)) {
+pub(crate) fn proxy_for(
+    url: &str,
+    network: &NetworkConfig,
+    vars: &Vars,
+) -> Result<Option<Proxy>, Error> {
+    let address = network.proxy_for(url, vars);
+    let Some(address) = address.map_err(|error| Error::Download(error.to_string()))? else {
         return Ok(None);
+    };
+    match Proxy::new(address.expose_secret()) {
+        Ok(proxy) if address.expose_secret().starts_with("http") => Ok(Some(proxy)),
+        _ => Err(Error::Download(
+            "a download needs an HTTP proxy's URL, and cannot go through SOCKS".to_owned(),
+        )),
     }
-    let own = if url.scheme_str() == Some("http") {
-        "HTTP_PROXY"
-    } else {
-        "HTTPS_PROXY"
-    };
-    let address = either_case(own).or_else(|| either_case("ALL_PROXY"));
-    let usable = |address: &str| {
-        Proxy::new(address)
-            .ok()
-            .filter(|_| !address.to_lowercase().starts_with("socks"))
-    };
-    let unusable = || Error::Download("the proxy variable holds no HTTP proxy's URL".to_owned());
-    address
-        .map(|address| usable(address).ok_or_else(unusable))
-        .transpose()
 }

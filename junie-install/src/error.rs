@@ -26,6 +26,9 @@ pub enum Error {
         path: PathBuf,
         /// What it did instead.
         reason: String,
+        /// Why it could not be started, if that is the reason.
+        #[source]
+        cause: Option<Box<junie_process::Error>>,
     },
     /// The executable is of another build.
     #[error(
@@ -45,9 +48,9 @@ pub enum Error {
         "Junie could not be downloaded: {0}; check the network, HTTPS_PROXY and `cli.mirror`, or set `cli.path`"
     )]
     Download(String),
-    /// What was fetched is not the pinned archive.
+    /// What was fetched is not the archive that was asked for.
     #[error(
-        "the download is not the pinned Junie archive: its {0} differs; nothing was installed, so check `cli.mirror` and any proxy"
+        "the download is not the expected Junie archive: its {0} differs; nothing was installed, so check `cli.mirror`, any proxy, and that any `cli.sha256` is for this build and platform"
     )]
     Mismatch(&'static str),
     /// The archive cannot be unpacked safely.
@@ -67,11 +70,18 @@ pub enum Error {
         /// The file or folder.
         path: PathBuf,
         /// What the OS said.
+        #[source]
         cause: io::Error,
     },
     /// The install folder is unknown.
     #[error(transparent)]
     Env(#[from] junie_env::Error),
+    /// The settings ask for npm, on Windows.
+    #[error(
+        "Junie's npm package installs nothing on Windows; give `cli.version` with the archive's `cli.sha256`, \
+         or remove `cli.version`, `cli.package`, `cli.npmPath` and `cli.installer` to get the pinned build"
+    )]
+    NpmOnWindows,
 }
 
 impl Error {
@@ -85,7 +95,7 @@ impl Error {
             Self::Download(_) => "junie_download_failed",
             Self::Mismatch(_) => "junie_download_mismatch",
             Self::Archive(_) => "junie_archive_invalid",
-            Self::Npm(_) => "junie_npm_failed",
+            Self::Npm(_) | Self::NpmOnWindows => "junie_npm_failed",
             Self::Io { .. } => "junie_install_io",
             Self::Env(error) => error.code(),
         }

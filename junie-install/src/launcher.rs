@@ -1,28 +1,13 @@
 //! Sees through Junie's launchers, which swallow signals and can switch builds.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::Error;
+use crate::store::executable_in;
 
 const HEAD_BYTES: u64 = 16 * 1024;
-const PLACES: [&str; 4] = [
-    "Applications/junie.app/Contents/MacOS/junie",
-    "junie/bin/junie",
-    "junie-app/bin/junie",
-    "junie",
-];
-
-/// The executable in one build's folder.
-pub(crate) fn executable_in(folder: &Path) -> Option<PathBuf> {
-    let candidates = ["", ".exe"]
-        .into_iter()
-        .flat_map(|suffix| PLACES.map(|place| folder.join(format!("{place}{suffix}"))));
-    candidates
-        .filter(|path| path.is_file())
-        .find_map(|path| fs::canonicalize(path).ok())
-}
 
 /// `path` itself, or if it is a launcher the executable in the first of `builds` that has one.
 pub(crate) fn real_executable(path: &Path, builds: &[PathBuf]) -> Result<PathBuf, Error> {
@@ -41,14 +26,14 @@ pub(crate) fn real_executable(path: &Path, builds: &[PathBuf]) -> Result<PathBuf
     builds.iter().find_map(|folder| executable_in(folder)).ok_or_else(|| {
         let folder = builds.last().map_or(Path::new("its store"), PathBuf::as_path);
         Error::NotFound(format!(
-            "{} is only Junie's launcher, and {} holds no build; reinstall Junie, set JUNIE_DATA, or use the managed build",
+            "{} is only Junie's launcher, and {} holds no build; reinstall Junie, set JUNIE_DATA (on Windows JUNIE_DATA_DIR), or use the managed build",
             path.display(),
             folder.display()
         ))
     })
 }
 
-/// The official shell shim, npm's script, or the batch file by which npm starts that on Windows.
+/// The official shim for either shell, npm's script, or the batch file by which npm starts that on Windows.
 fn is_launcher(head: &str) -> bool {
     head.contains("JUNIE_MANAGED_SHIM")
         || (head.contains("getExecutable")

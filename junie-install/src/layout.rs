@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use junie_env::Vars;
 use sha2::{Digest, Sha256};
 
-use crate::Error;
 use crate::plan::Package;
+use crate::{Error, store};
 
 const MAX_SLUG_BYTES: usize = 48;
 
@@ -17,7 +17,20 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub(crate) fn new(vars: &Vars) -> Result<Self, Error> {
+    /// The folder that `JUNIE_ADAPTER_CACHE` names, laid out as One Works' is.
+    pub(crate) fn chosen(vars: &Vars) -> Result<Option<Self>, Error> {
+        let Some(folder) = vars.non_blank("JUNIE_ADAPTER_CACHE").map(Path::new) else {
+            return Ok(None);
+        };
+        // No shell expands the `~` in a CI file or a unit file.
+        let bootstrap = match folder.strip_prefix("~") {
+            Ok(below_home) => junie_env::real_home(vars)?.join(below_home),
+            Err(_) => std::path::absolute(folder).map_err(Error::io(folder))?,
+        };
+        Ok(Some(Self { bootstrap }))
+    }
+
+    pub(crate) fn one_works(vars: &Vars) -> Result<Self, Error> {
         Ok(Self {
             bootstrap: junie_env::bootstrap_dir(vars)?,
         })
@@ -30,7 +43,7 @@ impl Layout {
 
     /// The store that the npm package's install script fills.
     pub(crate) fn store(&self) -> PathBuf {
-        store_in(&self.home())
+        store::in_home(&self.home())
     }
 
     pub(crate) fn npm_prefix(&self, package: &Package) -> PathBuf {
@@ -63,10 +76,6 @@ impl Layout {
     fn inner_bootstrap(&self) -> PathBuf {
         self.home().join(".oneworks").join("bootstrap")
     }
-}
-
-pub(crate) fn store_in(home: &Path) -> PathBuf {
-    home.join(".local").join("share").join("junie")
 }
 
 fn segment(value: &str) -> String {

@@ -7,11 +7,11 @@ use std::time::Duration;
 use junie_env::Vars;
 use junie_process::Command;
 
-use crate::Error;
 use crate::launcher::real_executable;
 use crate::layout::{Layout, Scratch, beside, create_dir, move_into_place};
 use crate::locks::epoch_millis;
 use crate::plan::Package;
+use crate::{Error, store};
 
 const TIMEOUT: Duration = Duration::from_secs(30 * 60);
 const QUOTED_LINES: usize = 8;
@@ -42,10 +42,10 @@ pub(crate) fn installed(package: &Package, layout: &Layout) -> Result<PathBuf, E
     // `current` is shared by all versions, so it is only the second choice.
     let own = package
         .build()
-        .map(|build| layout.store().join("versions").join(build));
+        .map(|build| store::version(&layout.store(), &build));
     let builds: Vec<PathBuf> = own
         .into_iter()
-        .chain([layout.store().join("current")])
+        .chain([store::current(&layout.store())])
         .collect();
     real_executable(&launcher, &builds)
 }
@@ -86,6 +86,18 @@ pub(crate) async fn install(
         )));
     }
     move_into_place(&scratch.0, &prefix)
+}
+
+/// `vars` with these hosts added to `NO_PROXY`.
+pub(crate) fn exempting(mut vars: Vars, hosts: &[String]) -> Vars {
+    if !hosts.is_empty() {
+        let inherited = vars.non_blank("NO_PROXY").or(vars.non_blank("no_proxy"));
+        let entries: Vec<&str> = hosts.iter().map(String::as_str).chain(inherited).collect();
+        let list = entries.join(",");
+        vars.set("NO_PROXY", &list);
+        vars.set("no_proxy", list);
+    }
+    vars
 }
 
 fn environment(layout: &Layout, vars: &Vars) -> Vars {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use junie_env::{Platform, Vars};
 
-use crate::release::{DEFAULT_ADDRESS, PINNED_BUILD};
+use crate::release::{Build, DEFAULT_ADDRESS, PINNED_BUILD};
 use crate::{CliConfig, Error, Route, Source};
 
 const DEFAULT_PACKAGE: &str = "@jetbrains/junie";
@@ -24,7 +24,7 @@ pub(crate) enum Plan {
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Managed {
-    Archive { base_url: String },
+    Archive { base_url: String, build: Build },
     Npm(Package),
 }
 
@@ -94,7 +94,8 @@ pub(crate) fn plan(config: &CliConfig, vars: &Vars) -> Result<Plan, Error> {
         Some(Source::Managed) | None => Ok(Plan::Managed {
             managed,
             installs,
-            falls_back_to_path: source.is_none(),
+            // Nothing vouches for the Junie on `PATH`.
+            falls_back_to_path: source.is_none() && config.sha256.is_none(),
         }),
     }
 }
@@ -127,11 +128,13 @@ fn managed(config: &CliConfig, vars: &Vars) -> Result<Managed, Error> {
     }
     let is_pinned = package.spec() == format!("{DEFAULT_PACKAGE}@{PINNED_BUILD}.0")
         && package.npm == DEFAULT_NPM;
-    if !is_pinned || config.installer == Some(Route::Npm) {
-        return Ok(Managed::Npm(package));
-    }
+    let build = match &config.sha256 {
+        Some(digest) => checked_build(digest, &package, config.installer)?,
+        None if is_pinned && config.installer != Some(Route::Npm) => Build::Pinned,
+        None => return Ok(Managed::Npm(package)),
+    };
     let base_url = match config.mirror.as_deref().map(str::trim) {
-        None => format!("{DEFAULT_ADDRESS}/{PINNED_BUILD}"),
+        None => format!("{DEFAULT_ADDRESS}/{}", build.number()),
         Some(url) if url.starts_with("https://") || url.starts_with("http://") => {
             url.trim_end_matches('/').to_owned()
         }
@@ -141,7 +144,25 @@ fn managed(config: &CliConfig, vars: &Vars) -> Result<Managed, Error> {
             ));
         }
     };
-    Ok(Managed::Archive { base_url })
+    Ok(Managed::Archive { base_url, build })
+}
+
+/// A digest that cannot be checked is refused, never ignored.
+fn checked_build(digest: &str, package: &Package, route: Option<Route>) -> Result<Build, Error> {
+    let digest = digest.trim().to_ascii_lowercase();
+    // GitHub's release pages show it with this prefix.
+    let sha256 = digest.trim_start_matches("sha256:").to_owned();
+    let is_jetbrains = package.spec().starts_with(&format!("{DEFAULT_PACKAGE}@"));
+    let objection = if sha256.len() != 64 || !sha256.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        "`cli.sha256` is not 64 hex digits; copy it from JetBrains' `update-info.jsonl`"
+    } else if route == Some(Route::Npm) || !is_jetbrains {
+        "npm cannot check `cli.sha256`; remove `cli.installer` and `cli.package`, or the digest"
+    } else if let Some(number) = package.build() {
+        return Ok(Build::Checked { number, sha256 });
+    } else {
+        "`cli.sha256` needs one build in `cli.version`; give its number, such as \"4171.6\""
+    };
+    Err(Error::SettingInvalid(objection))
 }
 
 fn overridden<'v>(vars: &'v Vars, setting: &str) -> Option<&'v str> {
@@ -157,102 +178,4 @@ fn is_absolute(path: &Path, platform: Platform) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-    use serde_json::{Value, json};
-
-    use super::*;
-
-    fn planned(
-        config: Value,
-        platform: Platform,
-        overrides: &[(&str, &str)],
-    ) -> Result<Plan, Error> {
-        let vars = overrides
-            .iter()
-            .map(|(name, value)| (format!("__ONEWORKS_PROJECT_ADAPTER_JUNIE_{name}__"), *value));
-        plan(
-            &serde_json::from_value(config).unwrap(),
-            &Vars::new(platform, vars),
-        )
-    }
-
-    fn route(config: Value, overrides: &[(&str, &str)]) -> String {
-        match planned(config, Platform::Linux, overrides).unwrap() {
-            Plan::Managed {
-                installs: false, ..
-            } => "no install".into(),
-            Plan::Managed {
-                managed: Managed::Npm(package),
-                ..
-            } => format!("{} {}", package.npm, package.spec()),
-            Plan::Managed { .. } => "archive".into(),
-            Plan::System(_) => "system".into(),
-            Plan::Explicit(path) => path.display().to_string(),
-        }
-    }
-
-    #[test]
-    fn anything_but_the_pin_takes_npm() {
-        for pin in [
-            json!({}),
-            json!({"version": "2651.4.0"}),
-            json!({"version": 2651.4}),
-            json!({"package": "@jetbrains/junie"}),
-        ] {
-            assert_eq!(route(pin, &[]), "archive");
-        }
-        assert_eq!(
-            route(json!({"installer": "npm"}), &[]),
-            "npm @jetbrains/junie@2651.4.0"
-        );
-        assert_eq!(
-            route(json!({"version": "3110.7"}), &[]),
-            "npm @jetbrains/junie@3110.7.0"
-        );
-        assert_eq!(
-            route(json!({"package": "@a/b@1.0.0"}), &[]),
-            "npm @a/b@1.0.0"
-        );
-        assert!(serde_json::from_value::<CliConfig>(json!({"version": 3110.1})).is_err());
-    }
-
-    #[test]
-    fn every_override_wins_unless_it_is_blank() {
-        let config = json!({"package": "a", "version": "1", "npmPath": "n", "source": "managed", "autoInstall": true});
-        for (name, value, expected) in [
-            ("INSTALL_PACKAGE", "b", "n b@1"),
-            ("INSTALL_VERSION", "2", "n a@2"),
-            ("NPM_PATH", "m", "m a@1"),
-            ("AUTO_INSTALL", "OFF", "no install"),
-            ("CLI_SOURCE", "system", "system"),
-            ("CLI_SOURCE", "nonsense", "n a@1"),
-            ("CLI_PATH", "/j", "/j"),
-        ] {
-            assert_eq!(route(config.clone(), &[(name, value)]), expected);
-            assert_eq!(route(config.clone(), &[(name, " ")]), "n a@1");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(2651),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
-
-        #[test]
-        fn a_path_wins_if_it_is_absolute_on_its_platform(
-            root in prop::sample::select(&["/", r"C:\", r"\\host\", "./", "~/", "C:"][..]),
-            rest in "[a-z][a-z /]{0,8}[a-z]",
-            source in "managed|system|path",
-        ) {
-            let path = format!("{root}{rest}");
-            for (platform, roots) in [(Platform::MacOs, &["/"][..]), (Platform::Windows, &[r"C:\", r"\\host\"])] {
-                let plan = planned(json!({"source": source, "path": "/other"}), platform, &[("CLI_PATH", &path)]);
-                prop_assert_eq!(plan.ok(), roots.contains(&root).then(|| Plan::Explicit(path.as_str().into())));
-            }
-        }
-    }
-}
+mod tests;

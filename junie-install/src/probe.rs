@@ -24,9 +24,10 @@ pub(crate) async fn run(
     vars: &Vars,
     timeout: Duration,
 ) -> Result<CliVersion, Error> {
-    let failure = |reason: String| Error::Probe {
+    let failure = |reason: String, cause| Error::Probe {
         path: executable.to_owned(),
         reason,
+        cause,
     };
     // Taken first, so that a file that changes meanwhile is probed again.
     let identity = identity(executable);
@@ -42,8 +43,8 @@ pub(crate) async fn run(
     let captured = command
         .output()
         .await
-        .map_err(|error| failure(error.to_string()))?;
-    let version = read(&captured, timeout).map_err(failure)?;
+        .map_err(|error| failure(error.to_string(), Some(Box::new(error))))?;
+    let version = read(&captured, timeout).map_err(|reason| failure(reason, None))?;
 
     let file = layout.probe_file(executable);
     if let (Some(identity), Some(Ok(()))) = (identity, file.parent().map(layout::create_dir)) {

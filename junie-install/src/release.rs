@@ -1,6 +1,9 @@
-//! The pinned build, as JetBrains published it.
+//! JetBrains' release archives.
 
+use std::env::consts::{ARCH, OS};
 use std::time::Duration;
+
+use crate::Error;
 
 pub(crate) const PINNED_BUILD: &str = "2651.4";
 pub(crate) const DEFAULT_ADDRESS: &str = "https://github.com/JetBrains/junie/releases/download";
@@ -37,6 +40,63 @@ impl Release {
             name: format!("junie-release-{PINNED_BUILD}-{platform}"),
             size,
             sha256: sha256.to_owned(),
+        })
+    }
+}
+
+/// Which build's archive to install.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Build {
+    Pinned,
+    /// One for which the user gave the digest, in lower-case hex.
+    Checked {
+        number: String,
+        sha256: String,
+    },
+}
+
+/// What to fetch for this platform, and where to keep it.
+pub(crate) struct Archive {
+    /// The file's name without `.zip`.
+    pub(crate) name: String,
+    pub(crate) folder: String,
+    pub(crate) size: Option<u64>,
+    pub(crate) sha256: String,
+}
+
+impl Build {
+    pub(crate) fn number(&self) -> &str {
+        match self {
+            Self::Pinned => PINNED_BUILD,
+            Self::Checked { number, .. } => number,
+        }
+    }
+
+    /// `pin` is this platform's archive of the pinned build.
+    pub(crate) fn archive(&self, pin: Option<&Release>) -> Result<Archive, Error> {
+        let pin = pin.ok_or_else(|| {
+            Error::NotFound(format!(
+                "JetBrains has no Junie for {OS} on {ARCH}; set `cli.path` to one that runs here"
+            ))
+        })?;
+        Ok(match self {
+            Self::Checked { number, sha256 } if number != PINNED_BUILD || *sha256 != pin.sha256 => {
+                let name = pin.name.replace(PINNED_BUILD, number);
+                Archive {
+                    // An install is found again only by the digest that it was checked against.
+                    // Half of it is enough, and Windows limits a path's length.
+                    folder: format!("{name}-{}", &sha256[..sha256.len() / 2]),
+                    name,
+                    size: None,
+                    sha256: sha256.clone(),
+                }
+            }
+            _ => Archive {
+                name: pin.name.clone(),
+                folder: pin.name.clone(),
+                size: Some(pin.size),
+                sha256: pin.sha256.clone(),
+            },
         })
     }
 }

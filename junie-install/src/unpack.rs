@@ -104,9 +104,11 @@ fn link(target: &str, path: &Path) -> io::Result<()> {
 fn link(target: &str, path: &Path) -> io::Result<()> {
     let target = target.replace('/', "\\");
     match path.with_file_name(&target).is_dir() {
-        true => std::os::windows::fs::symlink_dir(target, path),
-        false => std::os::windows::fs::symlink_file(target, path),
+        true => std::os::windows::fs::symlink_dir(target, path)?,
+        false => std::os::windows::fs::symlink_file(target, path)?,
     }
+    // Wine reports success, and makes no link.
+    path.symlink_metadata().map(drop)
 }
 
 /// Any other tool breaks the app's signature.

@@ -20,27 +20,31 @@ use crate::{JUNIE_SCRIPT, installer, vars};
 const INSTALLS: &str = ".oneworks/bootstrap/junie-adapter";
 
 /// A real zip with a Junie in it. A content of `-> x` makes a link.
-fn zip(extra: &[(&str, &str)]) -> Arc<Vec<u8>> {
+pub(crate) fn zip(extra: &[(&str, &str)]) -> Arc<Vec<u8>> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in [("junie/bin/junie", JUNIE_SCRIPT)].iter().chain(extra) {
-        let options = SimpleFileOptions::default();
+    // A script is far quicker to check and unpack, where one can be run.
+    let (name, junie) = match cfg!(windows) {
+        true => (
+            "junie/junie.exe",
+            fs::read(junie_fixtures::executable()).unwrap(),
+        ),
+        false => ("junie/junie", JUNIE_SCRIPT.into()),
+    };
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    writer.start_file(name, stored).unwrap();
+    writer.write_all(&junie).unwrap();
+    for (name, content) in extra {
         if let Some(target) = content.strip_prefix("-> ") {
-            writer.add_symlink(*name, target, options).unwrap();
+            writer.add_symlink(*name, target, stored).unwrap();
         } else {
-            let is_large = content.len() > 1 << 20;
-            let options = if is_large {
-                options.compression_method(zip::CompressionMethod::Stored)
-            } else {
-                options
-            };
-            writer.start_file(*name, options).unwrap();
+            writer.start_file(*name, stored).unwrap();
             writer.write_all(content.as_bytes()).unwrap();
         }
     }
     Arc::new(writer.finish().unwrap().into_inner())
 }
 
-fn release_of(archive: &[u8]) -> Release {
+pub(crate) fn release_of(archive: &[u8]) -> Release {
     Release {
         name: "test".into(),
         size: archive.len() as u64,
@@ -57,22 +61,28 @@ fn from_mirror(url: &str, release: Release, stall: Duration) -> Installer {
     installer(json!({"mirror": format!("{url}/dl/")})).unstable_release(release, patience)
 }
 
-fn patient(url: &str, archive: &[u8]) -> Installer {
+pub(crate) fn patient(url: &str, archive: &[u8]) -> Installer {
     from_mirror(url, release_of(archive), Duration::from_secs(60))
 }
 
-fn leftovers(home: &Path) -> Vec<String> {
+pub(crate) fn leftovers(home: &Path) -> Vec<String> {
     let names = fs::read_dir(home.join(INSTALLS))
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names.filter(|name| name != "test.flock").collect()
+    names.filter(|name| !name.ends_with(".flock")).collect()
 }
 
 #[tokio::test]
 async fn two_installers_download_once() {
+    // On Windows a link takes a privilege.
+    let link = if cfg!(windows) {
+        "x"
+    } else {
+        "-> ../junie/lib/a"
+    };
     let (home, archive) = (
         tempfile::tempdir().unwrap(),
-        zip(&[("junie/lib/a", "x"), ("junie/bin/b", "-> ../lib/a")]),
+        zip(&[("junie/lib/a", "x"), ("junie/b", link)]),
     );
     let server = Server::start(archive.clone(), &[Reply::Whole]);
     let (installer, vars) = (patient(&server.url, &archive), vars(home.path()));
@@ -169,13 +179,22 @@ async fn no_entry_or_link_escapes() {
 #[tokio::test]
 async fn the_download_takes_the_proxy_unless_the_host_is_exempt() {
     let archive = zip(&[]);
-    for (no_proxy, expected) in [("example.com", (1, 0)), ("example.com, 127.0.0.1", (0, 1))] {
+    for (no_proxy, configured, expected) in [
+        ("example.com", "10.0.0.0/8", (1, 0)),
+        ("example.com, 127.0.0.1", "", (0, 1)),
+        ("example.com", "127.0.0.0/8", (0, 1)),
+    ] {
         let [proxy, mirror] = [(); 2].map(|()| Server::start(archive.clone(), &[Reply::Whole]));
         let home = tempfile::tempdir().unwrap();
         let mut vars = vars(home.path());
         vars.set("http_proxy", &proxy.url);
         vars.set("NO_PROXY", no_proxy);
-        patient(&mirror.url, &archive).provide(&vars).await.unwrap();
+        let network = serde_json::from_value(json!({"noProxy": [configured]})).unwrap();
+        patient(&mirror.url, &archive)
+            .network(network)
+            .provide(&vars)
+            .await
+            .unwrap();
         assert_eq!((proxy.requests().len(), mirror.requests().len()), expected);
     }
 }

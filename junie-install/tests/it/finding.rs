@@ -1,13 +1,26 @@
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
-use junie_fixtures::{FakeJunie, Script};
+use junie_env::{Platform, Vars};
+use junie_fixtures::{FakeJunie, Script, executable};
 use junie_install::CliProvider;
 use junie_install::unstable::{Patience, Release};
 use serde_json::json;
 
-use crate::{JUNIE_SCRIPT, KEY, installer, vars, write_script};
+use crate::{KEY, installer, put_junie, vars, write_script};
+
+/// By another process on Unix, so that the file is not busy when it is started.
+fn replace_with_copy(path: &Path) {
+    if cfg!(windows) {
+        // A copy keeps its time, and for a moment Windows gives a new file that of the old one.
+        fs::write(path, fs::read(executable()).unwrap()).unwrap();
+    } else {
+        let status = Command::new("cp").arg(executable()).arg(path).status();
+        assert!(status.unwrap().success());
+    }
+}
 
 #[tokio::test]
 async fn a_probe_is_keyless_isolated_and_cached_until_the_file_changes() {
@@ -26,11 +39,9 @@ async fn a_probe_is_keyless_isolated_and_cached_until_the_file_changes() {
             && probe.env.values().all(|value| value != KEY)
     );
 
+    fake.script(&Script::new().version_line("Junie version: 26.9.7 (3110.7)"));
     fs::remove_file(fake.path()).unwrap();
-    write_script(
-        fake.path(),
-        "#!/bin/sh\necho 'Junie version: 26.9.7 (3110.7)' >&2",
-    );
+    replace_with_copy(fake.path());
     let refusal = installer.provide(&vars).await.unwrap_err().to_string();
     for part in [
         "26.9.7 (3110.7)",
@@ -102,20 +113,60 @@ async fn system_takes_the_executable_behind_a_launcher() {
         );
 
         let store = home.path().join(".local/share/junie");
-        write_script(
-            &store.join("versions/2651.4/junie-app/bin/junie"),
-            JUNIE_SCRIPT,
-        );
-        symlink("versions/2651.4", store.join("current")).unwrap();
-        assert!(
-            installer
-                .provide(&vars)
-                .await
-                .unwrap()
-                .executable
-                .ends_with("versions/2651.4/junie-app/bin/junie")
-        );
+        let junie = put_junie(&store.join("versions/2651.4/junie-app/bin"));
+        #[cfg(unix)]
+        std::os::unix::fs::symlink("versions/2651.4", store.join("current")).unwrap();
+        #[cfg(windows)]
+        fs::write(store.join("current"), "2651.4").unwrap();
+        assert_eq!(installer.provide(&vars).await.unwrap().executable, junie);
     }
+}
+
+#[tokio::test]
+async fn every_layout_is_found_on_every_platform() {
+    let places = [
+        "Applications/junie.app/Contents/MacOS",
+        "junie/bin",
+        "junie-app/bin",
+        "junie",
+        "",
+    ];
+    for (place, variable) in places
+        .into_iter()
+        .zip(["JUNIE_DATA", "JUNIE_DATA_DIR"].iter().cycle())
+    {
+        let home = tempfile::tempdir().unwrap();
+        let (store, launcher) = (home.path().join("store"), home.path().join("junie.bat"));
+        fs::write(&launcher, "@echo off\r\n:: JUNIE_MANAGED_SHIM\r\n").unwrap();
+        let junie = put_junie(&store.join("versions/2651.4").join(place));
+        fs::rename(&junie, junie.with_extension("exe")).unwrap();
+        let (installer, mut vars) = (installer(json!({"path": launcher})), vars(home.path()));
+        vars.set(variable, store.to_str().unwrap());
+
+        for wrong in ["", "3110.7", "../versions/2651.4"] {
+            fs::write(store.join("current"), wrong).unwrap();
+            let error = installer.provide(&vars).await.unwrap_err();
+            assert_eq!(error.code(), "junie_cli_not_found");
+        }
+        fs::write(store.join("current"), "\u{feff}2651.4\r\n").unwrap();
+        let found = installer.provide(&vars).await.unwrap().executable;
+        assert_eq!(found, junie.with_extension("exe"));
+    }
+}
+
+#[tokio::test]
+async fn npm_is_refused_at_once_on_windows() {
+    let home = tempfile::tempdir().unwrap();
+    let vars = Vars::new(Platform::Windows, [("HOME", home.path().to_str().unwrap())]);
+    let installer = installer(json!({"version": "4171.6"}));
+    for refusal in [
+        installer.provide(&vars).await,
+        installer.inspect(&vars).await,
+    ] {
+        let message = refusal.unwrap_err().to_string();
+        assert!(message.contains("nothing on Windows") && message.contains("`cli.sha256`"));
+    }
+    assert_eq!(fs::read_dir(home.path()).unwrap().count(), 0);
 }
 
 #[tokio::test]
@@ -124,12 +175,12 @@ async fn the_stock_adapters_install_is_reused() {
     let current = home
         .path()
         .join(".oneworks/bootstrap/npm/junie-runtime-home/.local/share/junie/current");
-    write_script(&current.join("junie/bin/junie"), JUNIE_SCRIPT);
+    let junie = put_junie(&current.join("junie/bin"));
     let cli = installer(json!({}))
         .provide(&vars(home.path()))
         .await
         .unwrap();
-    assert!(cli.executable.ends_with("current/junie/bin/junie"));
+    assert_eq!(cli.executable, junie);
 }
 
 #[tokio::test]
@@ -137,7 +188,7 @@ async fn without_auto_install_only_an_unnamed_source_tries_the_path() {
     let home = tempfile::tempdir().unwrap();
     let mut vars = vars(home.path());
     vars.set("PATH", home.path().to_str().unwrap());
-    write_script(&home.path().join("junie"), JUNIE_SCRIPT);
+    put_junie(home.path());
     installer(json!({"autoInstall": false}))
         .provide(&vars)
         .await
