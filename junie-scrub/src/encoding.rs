@@ -59,17 +59,8 @@ impl Encoding {
         decoded
     }
 
-    /// Bytes that are not UTF-8 become `?`, one for one, so that positions stay right.
     pub(crate) fn decode_text(self, text: &[u8]) -> String {
-        String::from_utf8(std::mem::take(&mut *self.decode(text))).unwrap_or_else(|invalid| {
-            let decoded = Zeroizing::new(invalid.into_bytes());
-            let mut text = String::with_capacity(decoded.len());
-            for chunk in decoded.utf8_chunks() {
-                text.push_str(chunk.valid());
-                text.extend(chunk.invalid().iter().map(|_| '?'));
-            }
-            text
-        })
+        into_text(std::mem::take(&mut *self.decode(text)))
     }
 
     /// Turns sorted, disjoint spans of the decoded text into spans of `text`.
@@ -122,6 +113,19 @@ impl Encoding {
             Self::Hex { skip } => walk_digits(text, skip, 4, hex_digit, emit),
         }
     }
+}
+
+/// Bytes that are not UTF-8 become `?`, one for one, so that positions stay right.
+pub(crate) fn into_text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|invalid| {
+        let bytes = Zeroizing::new(invalid.into_bytes());
+        let mut text = String::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            text.push_str(chunk.valid());
+            text.extend(chunk.invalid().iter().map(|_| '?'));
+        }
+        text
+    })
 }
 
 pub(crate) fn base64_digit(byte: u8) -> Option<u8> {

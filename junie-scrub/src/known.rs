@@ -7,13 +7,16 @@ use std::sync::Arc;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
+use crate::encoding;
 use crate::named::{self, NamedValue};
 use crate::scrub::{MARKER, Scrub, scrub_each_string};
 use crate::search::Search;
 use crate::stream::{self, Replacement, StreamScrubber};
 use crate::weak::MIN_CHARS;
 
-const CHUNK: usize = 64 << 10;
+/// Output that outgrows its input is moved once for each piece.
+const MAX_PIECES: usize = 64;
+const MIN_PIECE: usize = 64 << 10;
 
 /// Removes given values, in any encoding, and nothing else. Cloning is cheap.
 #[derive(Clone)]
@@ -97,6 +100,30 @@ impl KnownSecrets {
     pub fn masking_stream(&self) -> StreamScrubber {
         StreamScrubber::new(&self.search, &self.named, Replacement::Mask)
     }
+
+    /// Says whether it removed anything. The output overwrites what has been read, so a long
+    /// text is never held twice.
+    pub(crate) fn scrub_in_place(&self, text: &mut Cow<'_, str>) -> bool {
+        if self.is_empty() || (text.len() < stream::MAX_HELD && !self.found_in(&**text)) {
+            return false;
+        }
+        let mut bytes = std::mem::take(text).into_owned().into_bytes();
+        let (mut stream, mut pending, mut written) = (self.stream(), Vec::new(), 0);
+        let step = bytes.len().div_ceil(MAX_PIECES).max(MIN_PIECE);
+        for start in (0..bytes.len()).step_by(step) {
+            let end = bytes.len().min(start + step);
+            stream.push(&bytes[start..end], &mut pending);
+            let length = pending.len().min(end - written);
+            bytes[written..][..length].copy_from_slice(&pending[..length]);
+            pending.drain(..length);
+            written += length;
+        }
+        let removed = stream.finish(&mut pending);
+        bytes.truncate(written);
+        bytes.append(&mut pending);
+        *text = encoding::into_text(bytes).into();
+        removed > 0
+    }
 }
 
 impl Default for KnownSecrets {
@@ -107,35 +134,10 @@ impl Default for KnownSecrets {
 
 impl Scrub for KnownSecrets {
     fn scrub<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        if text.len() < stream::MAX_HELD && !self.found_in(text) {
-            return Cow::Borrowed(text);
-        }
-        // Nothing is copied before the first difference, so a long clean text costs no memory.
-        let (mut output, mut unchanged) = (Vec::new(), Some(0));
-        let mut settle = |output: &mut Vec<u8>| match unchanged {
-            Some(length) if text.as_bytes()[length..].starts_with(output) => {
-                unchanged = Some(length + output.len());
-                output.clear();
-            }
-            Some(length) => {
-                output.splice(..0, text.bytes().take(length));
-                unchanged = None;
-            }
-            None => {}
-        };
-        let mut stream = self.stream();
-        for chunk in text.as_bytes().chunks(CHUNK) {
-            stream.push(chunk, &mut output);
-            settle(&mut output);
-        }
-        stream.finish(&mut output);
-        settle(&mut output);
-        match unchanged {
-            Some(length) if length == text.len() => Cow::Borrowed(text),
-            Some(length) => Cow::Owned(text[..length].to_owned()),
-            None => Cow::Owned(String::from_utf8(output).unwrap_or_else(|invalid| {
-                String::from_utf8_lossy(invalid.as_bytes()).into_owned()
-            })),
+        let mut scrubbed = Cow::Borrowed(text);
+        match self.scrub_in_place(&mut scrubbed) {
+            true => scrubbed,
+            false => Cow::Borrowed(text),
         }
     }
 

@@ -159,17 +159,27 @@ impl Finder<'_> {
     }
 }
 
+/// In place, so that a long text is never held twice.
 fn replace(text: &mut Cow<'_, str>, spans: &[Span], replacement: &str) {
     if spans.is_empty() {
         return;
     }
-    let mut output = String::with_capacity(text.len());
-    let mut copied = 0;
+    let whole_characters =
+        |span: &Span| text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);
+    let spans: Vec<Span> = spans.iter().map(whole_characters).collect();
+    // With this much room in front, writing never overtakes reading.
+    let room = spans.len() * replacement.len();
+    let mut bytes = std::mem::take(text).into_owned().into_bytes();
+    bytes.splice(..0, std::iter::repeat_n(0, room));
+    let (mut read, mut written) = (room, 0);
     for span in spans {
-        output.push_str(&text[copied..text.floor_char_boundary(span.start).max(copied)]);
-        output.push_str(replacement);
-        copied = text.ceil_char_boundary(span.end);
+        let kept = read..read.max(room + span.start);
+        bytes.copy_within(kept.clone(), written);
+        written += kept.len();
+        bytes[written..][..replacement.len()].copy_from_slice(replacement.as_bytes());
+        written += replacement.len();
+        read = room + span.end;
     }
-    output.push_str(&text[copied..]);
-    *text = Cow::Owned(output);
+    bytes.drain(written..read);
+    *text = encoding::into_text(bytes).into();
 }

@@ -9,7 +9,7 @@ use crate::encoding::MAX_FINDINGS;
 use crate::names::MAX_NAME;
 use crate::reader::{MAX_NESTING, Node, Reader};
 use crate::rewriter::Rewriter;
-use crate::{KnownSecrets, MARKER, Removal, Rule, Scrub, shapes, text};
+use crate::{KnownSecrets, MARKER, Removal, Rule, shapes, text};
 
 /// Removing one credential can lay bare another. Text that has not settled by now goes whole.
 const MAX_PASSES: usize = 4;
@@ -250,18 +250,19 @@ impl<'k> Redactor<'k> {
     }
 
     fn redact_once(self, text: &mut Cow<'_, str>) -> Option<Rule> {
-        let (redacted, rule) = if let Cow::Owned(redacted) = self.known.scrub(text) {
-            (redacted, Rule::KnownValue)
-        } else if self.strength == Strength::KnownOnly {
+        if self.known.scrub_in_place(text) {
+            return Some(Rule::KnownValue);
+        }
+        if self.strength == Strength::KnownOnly {
             return None;
-        } else if let Some(document) = document_in(text) {
-            self.embedded(document, self.depth)?
-        } else {
-            let check = |decoded: &str, depth| Some(self.embedded(document_in(decoded)?, depth)?.1);
-            return text::redact(text, self.depth, &check);
-        };
-        *text = redacted.into();
-        Some(rule)
+        }
+        if let Some(document) = document_in(text) {
+            let (redacted, rule) = self.embedded(document, self.depth)?;
+            *text = redacted.into();
+            return Some(rule);
+        }
+        let check = |decoded: &str, depth| Some(self.embedded(document_in(decoded)?, depth)?.1);
+        text::redact(text, self.depth, &check)
     }
 
     fn embedded(mut self, mut document: Reader<'_>, depth: usize) -> Option<(String, Rule)> {

@@ -26,7 +26,9 @@ pub(crate) fn scrub(args: &ScrubArgs, keys: &KnownSecrets) -> Result<Status, Err
     if matches!(args.format, ScrubFormat::Text) {
         return scrub_text(input, &secrets, args.report);
     }
-    let json = Zeroizing::new(input.text(MAX_JSON_BYTES)?);
+    let mut json = Zeroizing::new(input.text(MAX_JSON_BYTES)?);
+    // Wiping would touch the spare half of the buffer too.
+    json.shrink_to_fit();
     let (mut stdout, mut written) = (BufWriter::new(io::stdout()), Ok(()));
     let output = |piece: &str| {
         if written.is_ok() {
