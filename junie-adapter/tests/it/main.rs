@@ -8,6 +8,8 @@
 mod canary;
 #[cfg(unix)]
 mod doctor;
+#[cfg(target_os = "linux")]
+mod endings;
 mod files;
 #[cfg(unix)]
 mod handlers;

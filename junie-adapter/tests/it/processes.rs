@@ -171,7 +171,7 @@ fn direct_mode_keeps_junies_text_out_of_the_events() {
     let kind = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["type"].take();
     assert_eq!(
         ran.stdout.lines().map(kind).collect::<Vec<_>>(),
-        ["init", "error", "exit"]
+        ["init", "error", "result", "exit"]
     );
     assert!(ran.stderr.contains("hello"));
 }
