@@ -1,13 +1,20 @@
 //! Every source of verdicts, in their order.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
-use crate::lists::Lists;
-use crate::places::Places;
-use crate::rule::Rule;
+use crate::action::Action;
+use crate::arg::UNKNOWN;
+use crate::error::Error;
+use crate::files::places::Places;
+use crate::lists::{Entries, Lists};
+use crate::prefix::Caught;
+use crate::rule::{Candidate, Rule};
 use crate::settings::{Decision, Mode, Preset};
 use crate::tools;
-use crate::verdict::{Ruling, Source, Verdict};
+use crate::verdict::{Finding, Ruling, Source, Verdict};
+use crate::{call, presets};
 
 /// Judges tool calls by rules, a preset, a default and a host's lists.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +24,9 @@ pub struct Judge {
     rules: Vec<Rule>,
     preset: Option<Preset>,
     default: Option<Decision>,
-    lists: Lists,
+    lists: Entries,
+    /// Why the lists cannot be enforced.
+    fault: Option<Error>,
     mode: Mode,
     lists_cannot_ask: bool,
 }
@@ -54,7 +63,7 @@ impl Judge {
 
     /// Adds a host's lists. If they fail [`Lists::check`], every call is denied.
     pub fn lists(mut self, lists: &Lists) -> Self {
-        self.lists = lists.clone();
+        self.fault = self.fault.or(self.lists.add(lists).err());
         self
     }
 
@@ -75,34 +84,110 @@ impl Judge {
         self.rules.is_empty()
             && self.preset.is_none()
             && self.default <= Some(Decision::Allow)
-            && self.lists.is_empty()
+            && !self.lists.can_object()
+            && self.fault.is_none()
     }
 
     /// The verdict on one call. Junie's closing calls are exempt from everything.
+    ///
+    /// Give it the real input: a command whose keys were masked may read differently.
     pub fn judge(&self, tool: &str, input: &Value) -> Verdict {
-        if tools::is_closing(tool) {
+        if tools::is_closing(tool) || self.is_empty() {
             return Verdict::default();
         }
-        let rulings = self
+        if let Some(fault) = &self.fault {
+            let ruling = Ruling {
+                decision: Decision::Deny,
+                reason: fault.to_string(),
+                source: Source::Default,
+            };
+            return Verdict {
+                ruling: Some(ruling),
+                findings: Vec::new(),
+            };
+        }
+        let rules: Vec<Candidate<'_>> = self
             .rules
             .iter()
             .zip(1..)
-            .filter_map(|(rule, position)| rule.judge(position, tool, input));
-        let ruling = rulings
-            .min_by_key(|ruling| std::cmp::Reverse(ruling.decision))
-            .or_else(|| {
-                let decision = self
-                    .default
-                    .filter(|decision| *decision != Decision::Allow)?;
-                Some(Ruling {
-                    decision,
-                    reason: "no rule of the policy allows this".into(),
-                    source: Source::Default,
-                })
-            });
-        Verdict {
-            ruling,
-            findings: Vec::new(),
+            .filter_map(|(rule, position)| rule.candidate(position, tool, input))
+            .collect();
+        let actions = call::actions(tool, input, &self.places);
+        // A line with nothing but wrappers and variables answers to the default after all.
+        let is_all_incidental = actions.iter().all(|action| action.is_incidental);
+        let mut findings: Vec<Finding> = actions
+            .iter()
+            .map(|action| Finding {
+                text: action.text.replace(UNKNOWN, "…"),
+                ruling: self.on_action(
+                    tool,
+                    action,
+                    &rules,
+                    is_all_incidental || !action.is_incidental,
+                ),
+            })
+            .collect();
+        // A loop repeats its commands.
+        let mut seen = HashSet::new();
+        findings.retain(|finding| seen.insert(finding.clone()));
+        let on_call = rules.iter().filter_map(Candidate::on_call);
+        let ruling = Ruling::strictest(
+            on_call.chain(findings.iter().filter_map(|finding| finding.ruling.clone())),
+        );
+        Verdict { ruling, findings }
+    }
+
+    fn on_action(
+        &self,
+        tool: &str,
+        action: &Action,
+        rules: &[Candidate<'_>],
+        needs_a_rule: bool,
+    ) -> Option<Ruling> {
+        let matched: Vec<_> = rules
+            .iter()
+            .filter_map(|rule| rule.on_action(action, &self.places))
+            .collect();
+        let is_settled = matched.iter().any(|(_, caught)| *caught == Caught::Yes);
+        let mut rulings: Vec<Ruling> = matched.into_iter().map(|(ruling, _)| ruling).collect();
+        if !is_settled {
+            rulings.extend(self.preset_ruling(tool, action));
+            rulings.extend(self.default_ruling().filter(|_| needs_a_rule));
         }
+        rulings.extend(self.list_ruling(tool, action));
+        Ruling::strictest(rulings)
+    }
+
+    fn preset_ruling(&self, tool: &str, action: &Action) -> Option<Ruling> {
+        let ruling = presets::judge(self.preset?, action, &self.places)?;
+        let answer = (ruling.decision == Decision::Ask)
+            .then(|| self.lists.answer(tool, action, &self.places));
+        answer.flatten().or(Some(ruling))
+    }
+
+    fn default_ruling(&self) -> Option<Ruling> {
+        let decision = self
+            .default
+            .filter(|decision| *decision != Decision::Allow)?;
+        let reason = "no rule of the policy allows this; use what the rules allow, or ask a person to add one".to_owned();
+        Some(Ruling {
+            decision,
+            reason,
+            source: Source::Default,
+        })
+    }
+
+    fn list_ruling(&self, tool: &str, action: &Action) -> Option<Ruling> {
+        let asks = match self.mode {
+            Mode::Default => true,
+            Mode::AcceptEdits => !tools::writes_files(tool),
+            Mode::DontAsk | Mode::BypassPermissions => false,
+        };
+        let mut ruling = self.lists.objection(tool, action, &self.places, asks)?;
+        if self.lists_cannot_ask && ruling.decision == Decision::Ask {
+            ruling.decision = Decision::Deny;
+            ruling.reason.push_str(", and nobody can be asked");
+        }
+        Some(ruling)
     }
 }

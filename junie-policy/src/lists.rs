@@ -2,7 +2,13 @@
 
 use serde::Deserialize;
 
+use crate::action::Action;
+use crate::entry::Entry;
 use crate::error::Error;
+use crate::files::places::Places;
+use crate::prefix::Caught;
+use crate::settings::Decision;
+use crate::verdict::Ruling;
 
 /// A host's permission lists. An entry is a tool's key, such as `Bash`, an MCP server, or a key
 /// with a scope, such as `Bash(docker:*)`.
@@ -31,18 +37,90 @@ impl Lists {
     ///
     /// [`Error::EntryNotUnderstood`] for the first such entry of `deny` or `ask`.
     pub fn check(&self) -> Result<Vec<&str>, Error> {
-        for (list, entries) in [("deny", &self.deny), ("ask", &self.ask)] {
-            if let Some(entry) = entries
-                .iter()
-                .find(|entry| entry.contains('(') != entry.ends_with(')'))
-            {
-                return Err(Error::EntryNotUnderstood {
-                    list,
-                    entry: entry.clone(),
-                    advice: "close its parenthesis",
-                });
+        Entries::default().add(self)?;
+        let allowed = self.allow.iter().map(String::as_str);
+        Ok(allowed
+            .filter(|entry| Entry::parse(entry).is_err())
+            .collect())
+    }
+}
+
+/// The entries of any number of lists, each with its list's decision.
+#[derive(Clone, Default)]
+pub(crate) struct Entries(Vec<(Decision, Entry)>);
+
+impl Entries {
+    pub(crate) fn add(&mut self, lists: &Lists) -> Result<(), Error> {
+        for (decision, texts) in [(Decision::Deny, &lists.deny), (Decision::Ask, &lists.ask)] {
+            for text in texts {
+                let refusal = |advice| Error::EntryNotUnderstood {
+                    list: decision.name(),
+                    entry: text.clone(),
+                    advice,
+                };
+                self.0
+                    .push((decision, Entry::parse(text).map_err(refusal)?));
             }
         }
-        Ok(Vec::new())
+        let allowed = lists
+            .allow
+            .iter()
+            .filter_map(|text| Entry::parse(text).ok());
+        self.0.extend(allowed.map(|entry| (Decision::Allow, entry)));
+        // Of a bare and a scoped entry that both match, the scoped one is reported.
+        self.0.sort_by_key(|(_, entry)| !entry.is_scoped());
+        Ok(())
+    }
+
+    pub(crate) fn can_object(&self) -> bool {
+        self.0
+            .iter()
+            .any(|(decision, _)| *decision != Decision::Allow)
+    }
+
+    /// What `deny` and `ask` say of an action. Without `asks`, only `deny` counts.
+    pub(crate) fn objection(
+        &self,
+        tool: &str,
+        action: &Action,
+        places: &Places,
+        asks: bool,
+    ) -> Option<Ruling> {
+        let counts =
+            |decision: Decision| decision == Decision::Deny || (asks && decision == Decision::Ask);
+        let entries = self.0.iter().filter(|(decision, _)| counts(*decision));
+        Ruling::strictest(entries.filter_map(|(decision, entry)| {
+            match entry.catches(tool, action, places) {
+                Caught::No => None,
+                Caught::Perhaps => Some(Ruling::in_doubt(action, entry.source())),
+                Caught::Yes => Some(ruling(*decision, entry)),
+            }
+        }))
+    }
+
+    /// The scoped entry of `allow` that answers a preset's question about an action.
+    pub(crate) fn answer(&self, tool: &str, action: &Action, places: &Places) -> Option<Ruling> {
+        let mut allowed = self
+            .0
+            .iter()
+            .filter(|(decision, _)| *decision == Decision::Allow);
+        allowed
+            .find(|(_, entry)| entry.covers(tool, action, places))
+            .map(|(decision, entry)| ruling(*decision, entry))
+    }
+}
+
+fn ruling(decision: Decision, entry: &Entry) -> Ruling {
+    let reason = format!("the host's `{decision}` list has `{}`", entry.text);
+    Ruling {
+        decision,
+        reason,
+        source: entry.source(),
+    }
+}
+
+impl std::fmt::Debug for Entries {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Entries({})", self.0.len())
     }
 }

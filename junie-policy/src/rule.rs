@@ -4,10 +4,17 @@ use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
+use crate::action::Action;
+use crate::call::each_string;
+use crate::files::glob::PathGlob;
+use crate::files::places::Places;
+use crate::files::{Access, FileUse};
+use crate::prefix::{Caught, Prefix};
 use crate::settings::Decision;
+use crate::tools::{self, Kind};
 use crate::verdict::{Ruling, Source};
 
-/// A verdict on the tool calls that match.
+/// A verdict on the tool calls that match. Every field that is given must match.
 #[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Rule {
@@ -19,33 +26,146 @@ pub struct Rule {
     #[serde(default, rename = "match", deserialize_with = "anywhere")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<String>", skip_serializing_if = "Option::is_none", !default))]
     input: Option<Regex>,
+    /// The leading words of a command in a shell line, such as `git push`.
+    #[serde(default, deserialize_with = "leading_words")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>", skip_serializing_if = "Option::is_none", !default))]
+    run: Option<Prefix>,
+    /// A glob for the files of a file tool or a command, such as `src/**`.
+    #[serde(default, deserialize_with = "glob")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>", skip_serializing_if = "Option::is_none", !default))]
+    path: Option<PathGlob>,
     /// The verdict.
     decision: Decision,
     /// What Junie and the person watching are told.
     reason: Option<String>,
 }
 
+/// A rule whose `tool` and `match` fit a call.
+pub(crate) struct Candidate<'r> {
+    rule: &'r Rule,
+    position: usize,
+    is_shell: bool,
+}
+
 impl Rule {
     /// `position` names a rule that gives no reason.
-    pub(crate) fn judge(&self, position: usize, tool: &str, input: &Value) -> Option<Ruling> {
-        let applies = self
+    pub(crate) fn candidate(
+        &self,
+        position: usize,
+        tool: &str,
+        input: &Value,
+    ) -> Option<Candidate<'_>> {
+        let is_shell = matches!(tools::kind(tool), Kind::Bash | Kind::PowerShell);
+        let is_tested_per_command = is_shell && self.decision == Decision::Allow;
+        let fits_input = |pattern: &Regex| {
+            let mut is_found = is_tested_per_command;
+            each_string("", input, &mut |_, text| {
+                is_found = is_found || pattern.is_match(text)
+            });
+            is_found
+        };
+        let fits = self
             .tool
             .as_ref()
             .is_none_or(|pattern| pattern.is_match(tool))
-            && self
-                .input
-                .as_ref()
-                .is_none_or(|pattern| is_in_any_string(pattern, input));
-        let reason = || {
-            self.reason
-                .clone()
-                .unwrap_or_else(|| format!("rule {position} of the policy"))
-        };
-        applies.then(|| Ruling {
-            decision: self.decision,
-            reason: reason(),
-            source: Source::Rule { position },
+            && self.input.as_ref().is_none_or(fits_input);
+        fits.then_some(Candidate {
+            rule: self,
+            position,
+            is_shell,
         })
+    }
+}
+
+impl Candidate<'_> {
+    /// The ruling of a rule that looks at no single command or file.
+    pub(crate) fn on_call(&self) -> Option<Ruling> {
+        let rule = self.rule;
+        let is_per_action =
+            rule.run.is_some() || rule.path.is_some() || rule.decision == Decision::Allow;
+        (!is_per_action).then(|| self.ruling())
+    }
+
+    /// With `Caught::Perhaps`, the ruling is a question, and does not stand in for the preset's.
+    pub(crate) fn on_action(&self, action: &Action, places: &Places) -> Option<(Ruling, Caught)> {
+        if self.rule.decision == Decision::Allow {
+            return self
+                .covers(action, places)
+                .then(|| (self.ruling(), Caught::Yes));
+        }
+        match self.catches(action, places) {
+            Caught::No => None,
+            Caught::Perhaps => Some((
+                Ruling::in_doubt(action, self.ruling().source),
+                Caught::Perhaps,
+            )),
+            Caught::Yes => Some((self.ruling(), Caught::Yes)),
+        }
+    }
+
+    fn ruling(&self) -> Ruling {
+        let position = self.position;
+        let reason = self
+            .rule
+            .reason
+            .clone()
+            .unwrap_or_else(|| format!("rule {position} of the policy"));
+        Ruling {
+            decision: self.rule.decision,
+            reason,
+            source: Source::Rule { position },
+        }
+    }
+
+    fn covers(&self, action: &Action, places: &Places) -> bool {
+        let Rule {
+            input, run, path, ..
+        } = self.rule;
+        let input = input.as_ref().filter(|_| self.is_shell);
+        if input.is_none() && run.is_none() && path.is_none() {
+            return true;
+        }
+        let found = input.map(|pattern| pattern.find(&action.text));
+        let names_output = path.is_some()
+            || found
+                .flatten()
+                .is_some_and(|found| found.as_str().contains('>'));
+        let covers_files = |glob: &PathGlob| {
+            let counts =
+                |file: &&FileUse| file.access != Access::Mention || !action.extras.has_output_file;
+            let mut files = action.files.iter().filter(counts).peekable();
+            let is_about_files =
+                run.is_some() || (action.is_about_files && !action.extras.has_variables);
+            is_about_files
+                && files.peek().is_some()
+                && files.all(|file| glob.covers(&file.location, places))
+        };
+        action.obstacle.is_none()
+            && (names_output || !action.extras.has_output_file)
+            && found.is_none_or(|found| found.is_some())
+            && run.as_ref().is_none_or(|run| run.covers(action, false))
+            && path.as_ref().is_none_or(covers_files)
+    }
+
+    fn catches(&self, action: &Action, places: &Places) -> Caught {
+        let Rule {
+            input, run, path, ..
+        } = self.rule;
+        if run.is_none() && path.is_none() {
+            let input = input.as_ref().filter(|_| self.is_shell);
+            return input
+                .is_none_or(|pattern| pattern.is_match(&action.text))
+                .into();
+        }
+        let by_words = run.as_ref().map_or(Caught::Yes, |run| run.catches(action));
+        let by_files = path.as_ref().map_or(Caught::Yes, |glob| {
+            let is_caught = action
+                .files
+                .iter()
+                .any(|file| glob.catches(&file.location, places));
+            Caught::from(is_caught).max(Caught::in_doubt(action))
+        });
+        by_words.min(by_files)
     }
 }
 
@@ -56,13 +176,21 @@ impl std::fmt::Debug for Rule {
     }
 }
 
-fn is_in_any_string(pattern: &Regex, value: &Value) -> bool {
-    match value {
-        Value::String(text) => pattern.is_match(text),
-        Value::Array(items) => items.iter().any(|item| is_in_any_string(pattern, item)),
-        Value::Object(entries) => entries.values().any(|item| is_in_any_string(pattern, item)),
-        _ => false,
-    }
+// These two refuse an empty value, which would make the rule match everything.
+
+fn leading_words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Prefix>, D::Error> {
+    let words = Option::<String>::deserialize(deserializer)?.unwrap_or_default();
+    let words = words.trim().trim_end_matches(":*");
+    Prefix::parse(words)
+        .map(Some)
+        .map_err(|advice| de::Error::custom(format_args!("this is not a command; {advice}")))
+}
+
+fn glob<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<PathGlob>, D::Error> {
+    let glob = Option::<String>::deserialize(deserializer)?.unwrap_or_default();
+    PathGlob::parse(&glob)
+        .map(Some)
+        .map_err(|advice| de::Error::custom(format_args!("this is not a valid path; {advice}")))
 }
 
 fn anywhere<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Regex>, D::Error> {

@@ -1,7 +1,11 @@
 //! What the judge answers.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
+use crate::action::Action;
+use crate::concern::Concern;
 use crate::settings::{Decision, Preset};
 
 /// The verdict on one tool call.
@@ -22,7 +26,7 @@ impl Verdict {
 }
 
 /// A decision, with its reason and its source.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Ruling {
     /// What is to happen.
@@ -33,8 +37,36 @@ pub struct Ruling {
     pub source: Source,
 }
 
+impl Ruling {
+    /// The question of a rule or an entry that cannot tell whether it applies.
+    pub(crate) fn in_doubt(action: &Action, source: Source) -> Self {
+        let reason = action
+            .obstacle
+            .unwrap_or(Concern::Computed)
+            .reason()
+            .to_owned();
+        Self {
+            decision: Decision::Ask,
+            reason,
+            source,
+        }
+    }
+
+    /// The first of the strictest. A list's question comes last, because a person may answer it
+    /// for a whole tool.
+    pub(crate) fn strictest(rulings: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let rank = |ruling: &Self| {
+            (
+                Reverse(ruling.decision),
+                matches!(ruling.source, Source::List { .. }),
+            )
+        };
+        rulings.into_iter().min_by_key(rank)
+    }
+}
+
 /// The part of the policy that a ruling comes from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Source {
@@ -63,7 +95,7 @@ pub enum Source {
 }
 
 /// The verdict on one command or file of a call.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Finding {
     /// The command or the path. It comes from the call, so it may hold a secret.

@@ -1,0 +1,112 @@
+//! A path, made absolute and normal as text, for any platform.
+
+use crate::arg::{Arg, Origin, UNKNOWN};
+use crate::wildcard::fits;
+
+/// `/a/b` or `/c:/a/b`. The root is empty, and a path with an unknown start begins with [`UNKNOWN`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Location {
+    pub(crate) path: Arg,
+    /// Whether only relative steps lead here from the project.
+    pub(crate) is_from_project: bool,
+}
+
+fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [drive, b':', ..] if drive.is_ascii_alphabetic())
+        && matches!(path.as_bytes().get(2), None | Some(b'/' | b'\\'))
+}
+
+impl Location {
+    pub(crate) fn absolute(path: &str) -> Self {
+        Self::default().join(&Arg::literal(path))
+    }
+
+    pub(crate) fn unknown(origin: Origin) -> Self {
+        Self {
+            path: Arg::unknown(origin),
+            is_from_project: false,
+        }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.path.text
+    }
+
+    fn is_on_windows(&self) -> bool {
+        self.text().strip_prefix('/').is_some_and(has_drive)
+    }
+
+    /// Where a path leads from this folder. Both kinds of slash separate.
+    pub(crate) fn join(&self, step: &Arg) -> Self {
+        let text = step.text.strip_prefix(r"\\?\").unwrap_or(&step.text);
+        let mut names = text.split(['/', '\\']);
+        let mut joined = if text.starts_with(UNKNOWN) && step.origin != Origin::Listing {
+            names.next();
+            Self::unknown(step.origin)
+        } else if text.starts_with(['/', '\\']) || has_drive(text) {
+            Self::default()
+        } else {
+            self.clone()
+        };
+        joined.path.is_pattern |= step.is_pattern;
+        joined.path.origin = joined.path.origin.max(step.origin);
+        for name in names {
+            // Git Bash writes `C:\` as `/c/`.
+            let is_drive = self.is_on_windows() && joined.text().is_empty() && name.len() == 1;
+            joined.push(name);
+            if is_drive && name != "." {
+                joined.path.text.push(':');
+            }
+        }
+        joined
+    }
+
+    fn push(&mut self, name: &str) {
+        let path = &mut self.path.text;
+        match name {
+            "" | "." => {}
+            ".." => {
+                let parent = path.rfind('/').unwrap_or(0);
+                if path[parent..].contains(UNKNOWN) {
+                    *self = Self::unknown(self.path.origin.max(Origin::Inherited));
+                } else {
+                    path.truncate(parent);
+                }
+            }
+            _ => path.extend(["/", name]),
+        }
+    }
+
+    pub(crate) fn names(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.text().split('/').filter(|name| !name.is_empty())
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.names().next_back().unwrap_or_default()
+    }
+
+    /// The rest of the path, if it is this folder or lies below it.
+    pub(crate) fn below(&self, folder: &Self) -> Option<&str> {
+        let (start, rest) = self.text().split_at_checked(folder.text().len())?;
+        let is_same = start == folder.text()
+            || (folder.is_on_windows() && start.eq_ignore_ascii_case(folder.text()));
+        (is_same && (rest.is_empty() || rest.starts_with('/')))
+            .then(|| rest.trim_start_matches('/'))
+    }
+
+    /// Whether one of its names can stand for `known`. As in a shell, `*` skips hidden files.
+    pub(crate) fn may_name(&self, name: &str, known: &str) -> bool {
+        let may_match = self.path.is_pattern && (name.starts_with('.') || !known.starts_with('.'));
+        name.eq_ignore_ascii_case(known) || (may_match && fits(name, known))
+    }
+
+    /// Whether it can be `other`, or a folder above it.
+    pub(crate) fn may_hold(&self, other: &Self) -> bool {
+        let mut others = other.names();
+        self.names().all(|name| {
+            others
+                .next()
+                .is_some_and(|known| self.may_name(name, known))
+        })
+    }
+}

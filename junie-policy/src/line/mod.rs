@@ -1,0 +1,11 @@
+//! Follows a shell line without running it, and lists what it would do.
+
+mod braces;
+mod builtins;
+mod commands;
+mod expand;
+mod flow;
+mod state;
+mod walker;
+
+pub(crate) use flow::actions;

@@ -1,0 +1,99 @@
+//! What each preset says of an action.
+
+use crate::action::{Action, Nature};
+use crate::arg::{Origin, UNKNOWN};
+use crate::concern::Concern;
+use crate::files::places::{Places, Zone};
+use crate::files::{Access, FileUse, kinds};
+use crate::settings::{Decision, Preset};
+use crate::verdict::{Ruling, Source};
+
+const WRITES: &str =
+    "this session is read-only, and this changes files; describe the change instead";
+const NETWORK: &str =
+    "this session is read-only, and this uses the network; work with the files that are here";
+const NOT_KNOWN: &str = "this session is read-only, and this is not known to only read; use Read, Grep, Glob or plain commands such as `cat`, `grep` and `git log`";
+
+/// The preset's objection, if it has one.
+pub(crate) fn judge(preset: Preset, action: &Action, places: &Places) -> Option<Ruling> {
+    let (decision, reason) = match preset {
+        Preset::Guarded => (Decision::Ask, guarded(action, places)?.reason()),
+        Preset::ReadOnly => read_only(action, places)?,
+    };
+    Some(Ruling {
+        decision,
+        reason: reason.to_owned(),
+        source: Source::Preset { preset },
+    })
+}
+
+fn guarded(action: &Action, places: &Places) -> Option<Concern> {
+    // `bin` holds sources as often as output. Beside `obj`, it is that of .NET.
+    let cleans_dotnet = action
+        .files
+        .iter()
+        .any(|file| file.location.name() == "obj");
+    let of_file = |file: &FileUse| match file.access.changes() {
+        true => change_concern(file, places).filter(|concern| {
+            !(cleans_dotnet && *concern == Concern::DeleteTree && file.location.name() == "bin")
+        }),
+        false => kinds::reads_credentials(file, places).then_some(Concern::Credentials),
+    };
+    action
+        .concern
+        .or(action.obstacle)
+        .or_else(|| action.files.iter().find_map(of_file))
+}
+
+fn change_concern(file: &FileUse, places: &Places) -> Option<Concern> {
+    let location = &file.location;
+    let is_tree = file.access == Access::DeleteTree;
+    match places.zone(location) {
+        Zone::Device => None,
+        Zone::Project(path) if is_tree && !kinds::is_build_output(path) => {
+            Some(Concern::DeleteTree)
+        }
+        Zone::Unknown if is_tree => Some(Concern::DeleteTree),
+        _ if kinds::changes_guards(file, places) => Some(Concern::GuardFile),
+        Zone::Outside => Some(Concern::Outside),
+        Zone::Temporary(path) => {
+            let is_everything = path
+                .chars()
+                .all(|letter| matches!(letter, '*' | '/' | UNKNOWN));
+            let holds_work =
+                location.may_hold(&places.project) || location.may_hold(places.first_home());
+            ((is_tree && is_everything) || (holds_work && file.access != Access::Write))
+                .then_some(Concern::DeleteTree)
+        }
+        _ if kinds::is_in_git_folder(location) => Some(Concern::GitFolder),
+        Zone::Unknown if location.path.origin >= Origin::Inherited => Some(Concern::UnknownTarget),
+        Zone::Project("") if file.access == Access::Delete => Some(Concern::DeleteTree),
+        Zone::Project(_) | Zone::Unknown => None,
+    }
+}
+
+fn read_only(action: &Action, places: &Places) -> Option<(Decision, &'static str)> {
+    let is_socket = |file: &FileUse| {
+        ["/dev/tcp/", "/dev/udp/"]
+            .iter()
+            .any(|start| file.location.text().starts_with(start))
+    };
+    let reason = if let Some(obstacle) = action.obstacle {
+        obstacle.reason()
+    } else if action.nature == Nature::Network || action.files.iter().any(is_socket) {
+        NETWORK
+    } else if action.files.iter().any(|file| file.access.changes()) {
+        WRITES
+    } else if action
+        .files
+        .iter()
+        .any(|file| kinds::reads_credentials(file, places))
+    {
+        Concern::Credentials.reason()
+    } else if action.nature == Nature::Unknown {
+        NOT_KNOWN
+    } else {
+        action.concern?.reason()
+    };
+    Some((Decision::Deny, reason))
+}

@@ -1,0 +1,108 @@
+//! What a command prints, where that can be told. It becomes the next command's input or words.
+
+use super::command::Command;
+use super::facts::Reading;
+use super::find;
+use crate::arg::{Arg, Origin, UNKNOWN};
+use crate::wildcard::is_listed;
+
+/// The values that a command prints or reads. None means that nothing was redirected.
+pub(crate) type Stream = Vec<Arg>;
+
+/// What the shell's state gives a command to print.
+pub(crate) struct Surroundings<'s> {
+    pub(crate) folder: &'s Arg,
+    pub(crate) project: &'s Arg,
+}
+
+const LISTERS: &str = "ls fd fdfind get-childitem";
+const GIT_LISTERS: &str = "ls-files rev-parse rev-list merge-base describe branch tag symbolic-ref";
+/// These print some of the lines that they are given.
+const FILTERS: &str =
+    "cat sort uniq head tail grep egrep tee where-object select-object sort-object";
+
+pub(crate) fn of(command: &Command, input: &[Arg], around: &Surroundings<'_>) -> Stream {
+    let reading = Reading::of(command);
+    let subcommand = reading.subcommand();
+    let uses_network = subcommand.as_ref().unwrap_or(&reading).program.uses_network;
+    if uses_network || is_downloaded(input) || is_downloaded(&command.args) {
+        return vec![Arg::unknown(Origin::Download)];
+    }
+    let known = command
+        .is_on_the_path()
+        .then(|| known(command, &reading, input, around));
+    known
+        .flatten()
+        .unwrap_or_else(|| vec![Arg::unknown(Origin::Computed)])
+}
+
+pub(crate) fn is_downloaded(values: &[Arg]) -> bool {
+    values.iter().any(|value| value.origin == Origin::Download)
+}
+
+fn known(
+    command: &Command,
+    reading: &Reading<'_>,
+    input: &[Arg],
+    around: &Surroundings<'_>,
+) -> Option<Stream> {
+    let arguments = &reading.arguments;
+    let has_word = |words: &str| command.args.iter().any(|arg| is_listed(words, &arg.text));
+    let names = || Arg::unknown(Origin::Listing);
+    let value = match command.name.as_str() {
+        "pwd" | "get-location" => around.folder.clone(),
+        "mktemp"
+            if arguments.positions.is_empty() && !arguments.may_have("-p --tmpdir")
+                || arguments.has("-t") =>
+        {
+            Arg::literal(format!("/tmp/tmp.{UNKNOWN}"))
+        }
+        "mktemp" => arguments
+            .operand(0)
+            .filter(|_| !arguments.may_have("-p --tmpdir"))?
+            .clone(),
+        "echo" | "write-output" => Some(Arg::joined(&command.args))
+            .filter(|text| !text.text.starts_with('-') && !text.text.contains('\\'))?,
+        "printf" => match &command.args[..] {
+            [only] => Some(only.with_text(only.text.replace("\\n", "\n")))
+                .filter(|text| !text.text.contains(['%', '\\']))?,
+            _ => return None,
+        },
+        "find" if !has_word("-printf -exec -execdir") => return Some(find::found(&command.args)),
+        "git" if has_word("--show-toplevel") => around.project.clone(),
+        "git" if has_word("--name-only") || is_listed(GIT_LISTERS, &arguments.operand(0)?.text) => {
+            names()
+        }
+        "grep" | "rg" if arguments.has("-l -L --files --files-with-matches") => names(),
+        "cat" if command.args.is_empty() && !input.is_empty() => return Some(input.to_vec()),
+        name if is_listed(LISTERS, name) => {
+            let inside = |folder: &Arg| {
+                let text = if folder.is_pattern {
+                    folder.text.clone()
+                } else {
+                    format!("{}/{UNKNOWN}", folder.text)
+                };
+                Arg {
+                    text,
+                    origin: folder.origin.max(Origin::Listing),
+                    ..*folder
+                }
+            };
+            let folders: Stream = arguments
+                .operands()
+                .filter(|_| !name.starts_with("fd"))
+                .map(inside)
+                .collect();
+            return Some(if folders.is_empty() {
+                vec![names()]
+            } else {
+                folders
+            });
+        }
+        name if is_listed(FILTERS, name) && input.first()?.origin == Origin::Listing => {
+            return Some(input.to_vec());
+        }
+        _ => return None,
+    };
+    Some(vec![value])
+}

@@ -1,0 +1,47 @@
+//! Containers and clusters.
+
+use crate::concern::Concern::{Credentials, Data, Live, Publish};
+use crate::programs::program::{Program, program};
+
+pub(super) const PROGRAMS: &[Program] = &[
+    program("docker podman nerdctl buildah")
+        .valued("-H --host --context --config -l --log-level --file -p --project-name --profile --env-file -e --env --name --format")
+        .no_files()
+        .asks(&[
+            ("push", Publish),
+            ("image|manifest|compose|plugin push", Publish),
+            ("compose .. push|publish !run|exec", Publish),
+            ("build|buildx|compose --push", Publish),
+            ("build|buildx --output=*push=true*|type=registry*", Publish),
+            ("buildx imagetools create", Publish),
+            ("stack|service|swarm|node deploy|create|update|scale|rm|remove|rollback|leave", Live),
+            ("system|volume prune|reset", Data),
+            ("volume rm|remove", Data),
+            ("compose .. down -v|--volumes", Data),
+        ])
+        .reads(&["$ -v", "ps|images|version|info|logs|inspect|history|top|port", "container|image|volume|network ls|list|inspect", "compose ps|ls|logs|version"]),
+    program("docker-compose podman-compose")
+        .valued("-f --file -p --project-name --profile --env-file")
+        .no_files()
+        .asks(&[("push", Publish), ("down -v|--volumes", Data)]),
+    program("skopeo crane oras ko cosign").asks(&[("copy|cp|push|sync|delete|publish|apply|sign", Publish)]),
+    program("kubectl oc k")
+        .network()
+        .valued("-n --namespace --context --kubeconfig --cluster --user -s --server -o --output -l --selector -c --container")
+        .inputs("--from-file --from-env-file")
+        .asks(&[
+            ("apply|create|delete|replace|patch|edit|scale|autoscale|expose|run|set|label|annotate", Live),
+            ("drain|cordon|uncordon|taint|exec|cp|debug|certificate|new-app|start-build", Live),
+            ("rollout restart|undo|pause|resume", Live),
+            ("get secret|secrets|secret/*|secrets/* -o|--output", Credentials),
+            ("config view --raw", Credentials),
+        ]),
+    program("helm")
+        .network()
+        .valued("-n --namespace --kube-context --kubeconfig -f --values --set")
+        .asks(&[("install|upgrade|uninstall|delete|del|un|rollback", Live), ("push|cm-push", Publish)]),
+    program("helmfile skaffold kapp tilt").valued("-e -f").asks(&[("apply|sync|destroy|delete|deploy|run", Live)]),
+    program("argocd").network().asks(&[("app|appset|proj|cluster sync|create|delete|set|rollback|patch|add|rm", Live)]),
+    program("flux istioctl linkerd velero").network().asks(&[("bootstrap|install|uninstall|reconcile|create|delete|suspend|resume|upgrade", Live)]),
+    program("eksctl kops").network().asks(&[("create|delete|upgrade|update|scale|drain|rolling-update", Live)]),
+];
