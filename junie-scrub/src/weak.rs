@@ -37,7 +37,11 @@ fn is_plain_words(value: &str) -> bool {
     let rare_letters = value.matches(['j', 'q', 'x', 'z', 'J', 'Q', 'X', 'Z']);
     // One odd pair is where two words meet, as in `localhost`.
     let odd_pairs = words.iter().flat_map(|word| word.windows(2));
-    words.iter().all(|word| is_spelled_as_word(word))
+    // `NOT-NEEDED` and `LM-Studio` are plain; `PROD-main-key` is somebody's own.
+    let is_shouted = |word: &&[u8]| word.len() > 3 && word.iter().all(u8::is_ascii_uppercase);
+    let mixes_styles = words.iter().any(is_shouted) && value.contains(char::is_lowercase);
+    !mixes_styles
+        && words.iter().all(|word| is_spelled_as_word(word))
         && words.iter().any(|word| word.len() >= 3)
         && rare_letters.count() <= 1
         && odd_pairs.filter(|pair| is_odd_pair(pair)).count() <= 1

@@ -23,4 +23,5 @@ mod run;
 mod scrub;
 #[cfg(unix)]
 mod serve;
+mod settings;
 mod world;

@@ -270,7 +270,7 @@ fn bad_input_is_refused_with_its_code_and_the_id_stays() {
         "adapters:\n  junie:\n    limits: {turnTimeout: soon}\n",
     );
     world.write("latin1.md", b"caf\xe9");
-    world.write("servers.json", r#"{"servers": {}}"#);
+    world.write("servers.json", r#"{"servers": 3}"#);
     let mistakes: [&[&str]; 16] = [
         &[" "],
         &["go", "--effort=max"],
@@ -414,7 +414,7 @@ fn the_adapter_describes_itself() {
             .as_array()
             .unwrap()
             .len(),
-        6
+        8
     );
     assert!(
         world

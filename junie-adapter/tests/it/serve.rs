@@ -152,7 +152,11 @@ fn bad_lines_get_an_error_and_the_server_lives_on() {
     let mut answers = String::new();
     for line in bad {
         server.send(format!("\r\n{line}"));
-        answers += &format!("{}\n", server.next());
+        let answer = server.next();
+        answers += &format!("{answer}\n");
+        if answer["code"] == "junie_serve_out_of_order" {
+            assert_eq!(server.exit_code(), 2);
+        }
     }
     insta::assert_snapshot!(answers);
     server.start(json!({}));
@@ -260,4 +264,48 @@ fn a_host_that_dies_leaves_no_junie_and_no_key() {
     let run = &world.fake.runs()[0];
     assert!(!is_alive(run.pid) && !is_alive(run.descendants[0]));
     assert!(files_containing(world.path("my state"), KEY).is_empty());
+}
+
+#[test]
+fn a_message_behind_a_refused_start_gets_its_exit() {
+    let world = World::new(Script::new());
+    let mut server = Server::spawn(&world);
+    server.start(json!({"polciy": {"preset": "guarded"}}));
+    server.message("go");
+    let lines = server.turn_with(|_| Err("unasked for"));
+    assert_eq!(
+        (&lines[0]["type"], &lines[0]["code"]),
+        (&json!("refused"), &json!("junie_config_invalid"))
+    );
+    assert!(lines[0]["message"].as_str().unwrap().contains("`policy`"));
+    assert_eq!(lines.last().unwrap()["event"]["data"]["exitCode"], 2);
+
+    for slip in [
+        json!({"permisions": {}}),
+        json!({"permissions": {"denny": ["Bash"]}}),
+    ] {
+        server.start(slip);
+        assert_eq!(server.next()["type"], "refused");
+    }
+    assert!(world.fake.runs().is_empty());
+    server.stop();
+}
+
+#[test]
+fn start_is_laid_over_its_config_and_an_unknown_field_warns() {
+    let world = World::new(Script::new());
+    let mut server = Server::spawn(&world);
+    server.start(
+        json!({"config": {"review": false, "model": "the host's"}, "review": true, "colour": 1}),
+    );
+    server.message("go");
+    let lines = server.turn_with(|_| Err("unasked for"));
+    let warnings: Vec<_> = lines
+        .iter()
+        .filter(|line| line["event"]["type"] == "error")
+        .collect();
+    assert!(warnings.len() == 1 && warnings[0].to_string().contains("`colour`"));
+    let run = &world.fake.runs()[0];
+    assert!(run.has_flag("--review") && run.flag("--model").is_none());
+    server.stop();
 }

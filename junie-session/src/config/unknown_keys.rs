@@ -1,5 +1,6 @@
 //! What becomes of a key that nobody reads. If it may have been meant as a guard, it refuses.
 
+use junie_hooks::Rule;
 use junie_protocol::Problem;
 use serde_aux::serde_introspection::serde_introspect as fields_of;
 
@@ -8,7 +9,7 @@ use super::limits::Limits;
 use crate::Error;
 use crate::sandbox::SandboxConfig;
 
-/// The warning for the unknown key at `path`, such as `sandbox.mdoe`. `policy` refuses its own.
+/// The warning for the unknown key at `path`, such as `sandbox.mdoe`. `policy` refuses its own, but for those of a rule.
 ///
 /// `more_guards` are the paths of guards that the caller reads itself.
 pub(super) fn judge(
@@ -19,6 +20,7 @@ pub(super) fn judge(
     let (section, key) = path.rsplit_once('.').unwrap_or(("", path));
     let advice = match section.split('.').collect::<Vec<_>>()[..] {
         [""] => misspelt_guard(key, more_guards).or_else(|| misplaced_key(key)),
+        ["policy", ..] => Some(correction(key, fields_of::<Rule>())),
         ["sandbox", ..] => Some(correction(key, fields_of::<SandboxConfig>())),
         ["limits"] => likeliest(key, fields_of::<Limits>()).map(did_you_mean),
         _ => likeliest(path, more_guards).map(did_you_mean),

@@ -59,7 +59,7 @@ fn errors_give_the_path_and_never_the_value() {
         "cli:\n\tpath: FAKE",
         "a: 'FAKE",
         "[FAKE]",
-        "{\n// FAKE\n\"effort\":\"high\"}",
+        "// FAKE\neffort: high",
         "policy: {rules: [{tool:FAKE, decision: deny}]}",
         "{policy: {onAsk: deny}, adapters: {junie: {}}}",
         "adapters: {work: {policy: {onAsk: deny}}}",
