@@ -16,6 +16,7 @@ pub enum Error {
         /// On what.
         path: PathBuf,
         /// What the OS said.
+        #[source]
         cause: io::Error,
     },
     /// Another turn holds the session's lock.

@@ -87,7 +87,7 @@ impl Report {
         (self.outcome, self.status) = (Outcome::Cancelled, TurnStatus::Cancelled);
     }
 
-    /// Takes the id out of a failure, because it could not be stored.
+    /// Takes the id out of a failure, because it must not or could not be stored.
     pub fn forget_id(&mut self) {
         if let Outcome::Failed(failure) = &mut self.outcome {
             failure.id = None;

@@ -94,6 +94,7 @@ pub(crate) fn checks(
     Checks::new()
         .output_schema(settings.output_schema.clone())
         .verify(config.verify.as_ref().map(verify))
+        .secrets(redactor.keys.clone())
         .scrub(Arc::new(redactor.clone()))
 }
 

@@ -88,8 +88,7 @@ impl Config {
 
     /// The installer for `cli`, behind the proxy of `network`.
     pub fn installer(&self) -> Installer {
-        Installer::new(self.cli.clone())
-            .proxy(self.network.proxy.as_ref().and_then(|proxy| proxy.url()))
+        Installer::new(self.cli.clone()).network(self.network.clone())
     }
 }
 

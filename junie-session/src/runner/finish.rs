@@ -116,6 +116,7 @@ impl Runner {
                 && report.status() == TurnStatus::Completed
             {
                 report.fail(fatal.code, fatal.message);
+                report.forget_id();
             }
         }
     }

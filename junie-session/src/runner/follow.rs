@@ -16,8 +16,10 @@ enum Stop {
     BadStream,
     /// A guard has tripped.
     Guard(Problem),
-    /// Junie has run out of time or gone by itself, and its exit will say so.
-    AlreadyEnding,
+    /// One of the `limits` has run out, and the exit will say which.
+    OutOfTime,
+    /// Junie has gone by itself.
+    Gone,
 }
 
 impl Runner {
@@ -33,9 +35,13 @@ impl Runner {
             let reason = tokio::select! {
                 biased;
                 request = host.inbox.next() => self.obey(request),
-                _ = &mut ending, if stop.is_none() => Some(Stop::AlreadyEnding),
+                cause = &mut ending, if stop.is_none() => Some(match cause {
+                    Cause::Itself => Stop::Gone,
+                    _ => Stop::OutOfTime,
+                }),
                 () = at(stop_at), if stop.is_none() => Some(Stop::BadStream),
-                event = next_event(&mut self.gate) => self.journal.hear(event).map(Stop::Guard),
+                // Once Junie has gone, what the gate has yet to say is weighed against its exit.
+                event = next_event(&mut self.gate), if !matches!(stop, Some(Stop::Gone)) => self.journal.hear(event).map(Stop::Guard),
                 () = self.journal.tend(&host.reader) => None,
                 output = next_output(self.junie.as_mut().ok()), if may_read => match output {
                     Output::Exited(exit) => break exit,
@@ -88,9 +94,10 @@ impl Runner {
     /// Tools are denied first, since Junie runs one whose hook dies undecided.
     fn begin_to_stop(&mut self, reason: Stop, stop: &mut Option<Stop>) {
         match (&*stop, &reason) {
+            (None, Stop::Gone) => return *stop = Some(reason),
             (None, _) => {}
             // What is learnt after Junie's exit may have happened before it.
-            (Some(Stop::AlreadyEnding), Stop::Guard(_) | Stop::Cancelled) => {
+            (Some(Stop::Gone), Stop::Guard(_) | Stop::Cancelled) => {
                 return *stop = Some(reason);
             }
             (Some(_), _) => return,
@@ -101,16 +108,12 @@ impl Runner {
         if let Ok(junie) = &self.junie {
             junie.stop();
         }
-        if !matches!(reason, Stop::AlreadyEnding) {
-            self.journal
-                .label(|| "Stopping Junie and cleaning up".to_owned());
-        }
+        self.journal
+            .label(|| "Stopping Junie and cleaning up".to_owned());
         *stop = Some(reason);
     }
 
     fn report(&mut self, exit: &Exit, stop: Option<Stop>) -> Report {
-        let has_timed_out = matches!(exit.cause, Cause::TimedOut | Cause::IdleTimedOut);
-        let stop = stop.filter(|_| !has_timed_out);
         let ending = match (&stop, exit.cause, exit.code) {
             (_, Cause::TimedOut, _) => Ending::TimedOut,
             (_, Cause::IdleTimedOut, _) => Ending::IdleTimedOut,
