@@ -7,22 +7,21 @@
     reason = "a helper should fail the test that calls it"
 )]
 
+mod kills;
 #[allow(dead_code, reason = "the other test binary uses the rest")]
-#[path = "it/world.rs"]
+#[path = "../it/world.rs"]
 mod world;
 
-use std::io::{BufRead, BufReader, Write};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::fs;
+use std::time::Duration;
 
-use junie_fixtures::{Script, files_containing, is_alive, wait_until};
-use junie_session::env::{Platform, Vars};
+use junie_fixtures::{Script, files_containing};
+use junie_session::env::{JanitorProgram, Platform, Vars};
 use junie_session::hooks::Relay;
 use junie_session::{Config, Event, Outcome, Session};
-use serde_json::json;
+use kills::{Moment, kill};
+use serde_json::{Value, json};
 use world::{BIN, KEY, World};
-
-const POLICY: &str = "policy: {rules: [{tool: Write, decision: deny, reason: NAME}]}";
 
 #[tokio::test]
 async fn the_adapter_survives() {
@@ -32,70 +31,32 @@ async fn the_adapter_survives() {
     } else {
         (15, 12, 30)
     };
-    random_kills(kills);
+    kill(Moment::Any, kills);
+    kill(Moment::AnyWithEveryGuard, kills / 3);
+    for moment in [
+        Moment::DuringAnApproval,
+        Moment::DuringVerifyAtStop,
+        Moment::DuringVerifyAfterTheExit,
+    ] {
+        kill(moment, kills.div_ceil(25));
+    }
     crowd(sessions).await;
     wear(turns).await;
 }
 
-/// Each killed turn would replace the id, so a kill near the commit has something to tear.
-fn random_kills(count: u64) {
-    let world = World::new(Script::new());
-    let start_turn = || {
-        let child = world.command(&["serve"]).spawn().unwrap();
-        let config: serde_json::Value = serde_saphyr::from_str(POLICY).unwrap();
-        let start = json!({"type": "start", "project": ".", "session": "s", "continuation": "create", "config": config});
-        let message = json!({"type": "message", "content": "Run the command `sleep 0.01`"});
-        writeln!(child.stdin.as_ref().unwrap(), "{start}\n{message}").unwrap();
-        child
+fn every_guard() -> Value {
+    let sandbox = if junie_sandbox::is_available() {
+        "workspace"
+    } else {
+        println!("this kernel has no sandbox, so that guard is off");
+        "off"
     };
-    let time_turn = || {
-        let (began, mut child) = (Instant::now(), start_turn());
-        BufReader::new(child.stdout.take().unwrap())
-            .lines()
-            .find(|line| line.as_ref().unwrap().contains("exitCode"));
-        child.wait().unwrap();
-        began.elapsed()
-    };
-    let whole_turn = time_turn().min(time_turn());
-
-    let (mut seed, mut replaced, mut dirty) = (2651_u64, 0, 0);
-    for _ in 0..count {
-        let old = world.stored_id().unwrap();
-        world.fake.record(true);
-        seed = seed
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
-        let mut child = start_turn();
-        thread::sleep(whole_turn * (seed >> 54) as u32 / 850);
-        child.kill().unwrap();
-        child.wait().unwrap();
-
-        let pids = || {
-            world
-                .fake
-                .runs()
-                .into_iter()
-                .flat_map(|run| [vec![run.pid], run.descendants].concat())
-        };
-        wait_until("Junie and its tools have gone", || !pids().any(is_alive));
-        let (now, new) = (
-            world.stored_id().unwrap(),
-            world.fake.runs().pop().and_then(|run| run.session_id),
-        );
-        assert!(
-            now == old || Some(&now) == new.as_ref(),
-            "{now} is neither {old} nor {new:?}"
-        );
-        replaced += u64::from(now != old);
-        dirty += u64::from(!files_containing(world.path("my state"), KEY).is_empty());
-
-        world.turn(&["go"]).ok();
-        assert_eq!(world.stored_id().unwrap(), now);
-        assert!(files_containing(world.path("my state"), KEY).is_empty());
-    }
-    println!(
-        "{count} kills: {replaced} came after the commit, and {dirty} left a key that the next turn masked"
-    );
+    json!({
+        "policy": {"preset": "guarded"},
+        "sandbox": {"mode": sandbox},
+        "verify": "true",
+        "limits": {"maxToolCalls": 10, "maxSessionCostUsd": 1000, "turnTimeout": "10m", "idleTimeout": "10m"},
+    })
 }
 
 fn session(world: &World, name: &str) -> Session {
@@ -105,7 +66,9 @@ fn session(world: &World, name: &str) -> Session {
         ("PATH", "/usr/bin:/bin"),
         ("JUNIE_API_KEY", KEY),
     ];
-    let config: Config = POLICY.replace("NAME", name).parse().unwrap();
+    let mut config = every_guard();
+    config["policy"]["rules"] = json!([{"tool": "Write", "decision": "deny", "reason": name}]);
+    let config: Config = config.to_string().parse().unwrap();
     let builder = Session::builder(world.path("project"))
         .name(name.parse().unwrap())
         .state_dir(world.path("my state"));
@@ -115,6 +78,7 @@ fn session(world: &World, name: &str) -> Session {
     builder
         .config(config)
         .relay(Relay::at(BIN))
+        .janitor(JanitorProgram::at(BIN))
         .build()
         .unwrap()
 }
