@@ -32,10 +32,10 @@ pub(crate) fn load(options: &mut Options) -> Result<(), Error> {
     // Of two with one name the earlier counts, and a flag's must win over a config's.
     for file in config.model_profiles.iter().rev() {
         let file = project.join(file);
-        assets.models.push(ModelProfile::parse(
-            &file,
-            &text("the model profile", &file)?,
-        )?);
+        let profile = ModelProfile::parse(&file, &text("the model profile", &file)?);
+        assets.models.push(profile.map_err(|cause| {
+            Error::new(cause.code(), format!("{}: {cause}", file.display())).caused_by(cause)
+        })?);
     }
     if config.project_assets {
         assets.add_project(project)?;

@@ -4,6 +4,7 @@
     reason = "a helper should fail the test that calls it"
 )]
 
+mod assets;
 #[cfg(unix)]
 mod canary;
 #[cfg(unix)]

@@ -23,6 +23,8 @@ impl WarningCode {
         "junie_guard_dropped",
         "junie_history_failed",
         "junie_hook_failed",
+        "junie_link_removed",
+        "junie_mcp_field_dropped",
         "junie_mcp_secret_removed",
         "junie_notices_dropped",
         "junie_processes_ended",
@@ -43,6 +45,7 @@ impl WarningCode {
         "junie_stop_blocked",
         "junie_tool_ask",
         "junie_tool_denied",
+        "junie_variable_not_passed",
     ];
 
     /// The code as events spell it.
