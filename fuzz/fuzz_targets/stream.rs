@@ -1,21 +1,22 @@
-//! Chunking changes nothing, every tool call is closed, and only a whole turn yields an id.
+//! Chunking changes nothing, every tool call is closed, every event reads back, and only a whole
+//! turn yields an id.
 #![no_main]
 
-use junie_protocol::{Content, Decoder, Ending, Event, Outcome};
+use junie_protocol::{Content, Decoder, Ending, Event, Mode, Outcome, ReadEvent, Report};
 
-fn decode(data: &[u8], chunk: usize, exit: i32) -> (Vec<Event>, Outcome) {
+fn decode(data: &[u8], chunk: usize, exit: i32) -> (Vec<Event>, Report) {
     let (mut decoder, mut events) = (Decoder::new().max_record_bytes(2000), Vec::new());
     for chunk in data.chunks(chunk) {
         let _ = decoder.feed(chunk, &mut events);
     }
-    let outcome = decoder.finish(Ending::Exited(exit), "", &mut events);
-    (events, outcome)
+    let report = decoder.report(Ending::Exited(exit), "", &mut events);
+    (events, report)
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let (events, outcome) = decode(data, usize::MAX, 0);
-    assert!(decode(data, data.len() % 13 + 1, 0) == (events.clone(), outcome.clone()));
-    assert!(matches!(decode(data, usize::MAX, 1).1, Outcome::Failed(_)));
+    let (events, report) = decode(data, usize::MAX, 0);
+    assert!(decode(data, data.len() % 13 + 1, 0) == (events.clone(), report.clone()));
+    assert!(decode(data, usize::MAX, 1).1.result().code.is_some());
 
     let mut open_call = None;
     for event in &events {
@@ -32,7 +33,14 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         }
     }
     assert_eq!(open_call, None);
-    if let Outcome::Completed(done) = outcome {
+    for event in events
+        .into_iter()
+        .chain(report.closing_events(Mode::Stream))
+    {
+        let read: ReadEvent = serde_json::from_value(serde_json::json!(event)).unwrap();
+        assert_eq!(read, event.into());
+    }
+    if let Outcome::Completed(done) = report.outcome() {
         let text = String::from_utf8_lossy(data);
         let has = |word: &str| text.contains(word) || text.contains("\\u");
         assert!(done.id.is_some() && has("sessionId") && has("errorCode"));
