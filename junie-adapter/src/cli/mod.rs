@@ -37,7 +37,7 @@ pub(crate) enum Command {
     Prepare(SetupArgs),
     /// Check the set-up, and say how to mend it
     Doctor(DoctorArgs),
-    /// List, clean or remove stored sessions
+    /// List, show, clean or remove stored sessions
     Sessions(SessionsArgs),
     /// Serve one session to a host, as JSON lines
     Serve(ServeArgs),
@@ -114,12 +114,32 @@ pub(crate) enum SessionsAction {
         /// Print one JSON object per line
         #[arg(long)]
         json: bool,
+        /// List those of every project
+        #[arg(long)]
+        all: bool,
+    },
+    /// Show a session's turns, with their costs
+    Show {
+        /// The session's name
+        name: String,
+        /// Print the history's records, one per line
+        #[arg(long)]
+        json: bool,
     },
     /// Mask the keys that a killed adapter, or One Works' stock one, left in sessions
     Clean {
         /// The sessions' names [default: all that are not running]
         #[arg(value_name = "NAME")]
         names: Vec<String>,
+    },
+    /// Delete the sessions that have not been used for a while
+    Prune {
+        /// How long, such as 30d or 12h
+        #[arg(long, value_name = "DURATION")]
+        older_than: String,
+        /// Only name them
+        #[arg(long)]
+        dry_run: bool,
     },
     /// Delete sessions, with Junie's history of them
     Remove {

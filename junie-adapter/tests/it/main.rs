@@ -14,6 +14,7 @@ mod endings;
 mod files;
 #[cfg(unix)]
 mod handlers;
+mod history;
 mod isolation;
 #[cfg(unix)]
 mod policy;
@@ -24,5 +25,6 @@ mod run;
 mod scrub;
 #[cfg(unix)]
 mod serve;
+mod sessions;
 mod settings;
 mod world;

@@ -1,0 +1,119 @@
+//! `sessions clean`, `remove` and `prune`. None of them touches a session that is running.
+
+use std::path::Path;
+use std::time::Duration;
+
+use junie_env::SessionDir;
+use junie_scrub::KnownSecrets;
+use junie_session::Error;
+
+use super::facts;
+use crate::status::Status;
+use crate::view::{print, say};
+
+pub(super) fn clean(sessions: &[SessionDir], secrets: &KnownSecrets) -> Result<Status, Error> {
+    for session in sessions {
+        clean_one(session, secrets)?;
+    }
+    Ok(Status::Success)
+}
+
+pub(super) fn clean_idle(state_dir: &Path, secrets: &KnownSecrets) -> Result<Status, Error> {
+    for session in SessionDir::list(state_dir)? {
+        match clean_one(&session.dir, secrets) {
+            // A running turn cleans up after itself.
+            Err(junie_env::Error::SessionBusy) => {}
+            other => other?,
+        }
+    }
+    Ok(Status::Success)
+}
+
+fn clean_one(session: &SessionDir, secrets: &KnownSecrets) -> Result<(), junie_env::Error> {
+    session.lock()?.recover(secrets)?;
+    say(&format!("Cleaned {}", name(session, secrets)));
+    Ok(())
+}
+
+/// It removes all or none: every session is locked first.
+pub(super) fn remove(sessions: &[SessionDir], secrets: &KnownSecrets) -> Result<Status, Error> {
+    let mut locks = Vec::new();
+    for (index, session) in sessions.iter().enumerate() {
+        let is_same = |earlier: &SessionDir| earlier.root() == session.root();
+        if !sessions[..index].iter().any(is_same) {
+            locks.push((session, session.lock()?));
+        }
+    }
+    for (session, lock) in locks {
+        lock.remove_session()?;
+        say(&format!("Removed {}", name(session, secrets)));
+    }
+    Ok(Status::Success)
+}
+
+/// It goes on after a session that cannot be removed, and fails at the end.
+pub(super) fn prune(
+    state_dir: &Path,
+    older_than: &str,
+    is_dry_run: bool,
+    secrets: &KnownSecrets,
+) -> Result<Status, Error> {
+    let age = parse_age(older_than)?;
+    let mut sessions = SessionDir::list(state_dir)?;
+    sessions.retain(|session| is_older(&session.dir, age));
+    if sessions.is_empty() {
+        say("No session here is that old.");
+    }
+
+    let verb = if is_dry_run {
+        "Would remove"
+    } else {
+        "Removed"
+    };
+    let (mut status, mut written) = (Status::Success, Ok(()));
+    for session in sessions {
+        let name = name(&session.dir, secrets);
+        let is_gone = if is_dry_run {
+            Ok(!session.dir.is_running())
+        } else {
+            remove_if_idle(&session.dir, age)
+        };
+        match is_gone {
+            Ok(true) => {
+                let last_used = facts::time(session.last_used);
+                written = written.and(print(format!("{verb} {name}, last used {last_used}\n")));
+            }
+            Ok(false) => say(&format!("Kept {name}, which is in use")),
+            Err(error) => {
+                facts::warn(&error, secrets);
+                status = Status::Failed;
+            }
+        }
+    }
+    Ok(status.after_writing(written))
+}
+
+fn parse_age(text: &str) -> Result<Duration, Error> {
+    humantime::parse_duration(text).map_err(|_| {
+        let message = "`--older-than` needs a duration with its unit, such as 30d or 12h";
+        Error::new("junie_usage", message)
+    })
+}
+
+fn is_older(session: &SessionDir, age: Duration) -> bool {
+    let idle = session.last_active().and_then(|time| time.elapsed().ok());
+    idle.is_some_and(|idle| idle > age)
+}
+
+fn remove_if_idle(session: &SessionDir, age: Duration) -> Result<bool, junie_env::Error> {
+    match session.lock() {
+        // A turn may have run since the listing.
+        Ok(lock) if is_older(session, age) => lock.remove_session().map(|()| true),
+        Ok(_) | Err(junie_env::Error::SessionBusy) => Ok(false),
+        Err(error) => Err(error),
+    }
+}
+
+fn name(session: &SessionDir, secrets: &KnownSecrets) -> String {
+    facts::line(session.name().as_str(), secrets)
+}
