@@ -6,6 +6,12 @@ use anyhow::Result;
 
 use crate::tools::{built, cargo, npm, npm_install, run, works};
 
+/// A program, the flag that shows that it works, and the tests that need it.
+const OPTIONAL_TOOLS: [(&str, &str, &str); 2] = [
+    ("java", "-version", "real_jvm"),
+    ("jq", "--version", "real_jq"),
+];
+
 pub(crate) fn all() -> Result<()> {
     run(&mut cargo("test --locked --workspace --no-run"))?;
     let programs = [
@@ -14,12 +20,14 @@ pub(crate) fn all() -> Result<()> {
     ];
     run(cargo("test --workspace --quiet").envs(programs.clone()))?;
 
-    // A plain `cargo test` leaves these out, since it cannot count on npm or a JVM.
+    // A plain `cargo test` leaves these out, since it cannot count on other programs.
     let mut with_tools = cargo("test --workspace --quiet --test it -- --ignored real_npm");
-    if works(Command::new("java").arg("-version")) {
-        with_tools.arg("real_jvm");
-    } else {
-        eprintln!("There is no java, so the test of the JVM's home is skipped.");
+    for (program, flag, tests) in OPTIONAL_TOOLS {
+        if works(Command::new(program).arg(flag)) {
+            with_tools.arg(tests);
+        } else {
+            eprintln!("There is no {program}, so the tests named {tests} are skipped.");
+        }
     }
     run(with_tools.envs(programs.clone()))?;
     run(Command::new(built("debug/examples", "embed")?).envs(programs.clone()))?;

@@ -27,4 +27,6 @@ mod scrub;
 mod serve;
 mod sessions;
 mod settings;
+#[cfg(unix)]
+mod workflows;
 mod world;
