@@ -54,11 +54,27 @@ pub(crate) fn pause_on_ctrl_z(control: Control) -> Result<(), Error> {
         let mut requests = signal(kind).map_err(out_of_resources)?;
         tokio::spawn(async move {
             while requests.recv().await.is_some() {
-                control.suspend_with_owner();
+                // Junie would give up on a hook that it is waiting for, and run the tool.
+                tokio::select! {
+                    biased;
+                    () = control.ready_to_suspend() => control.suspend_with_owner(),
+                    () = continued() => {}
+                }
             }
         });
     }
     Ok(())
+}
+
+/// Ends at the next SIGCONT, as from an `fg` that comes before the pause has begun.
+#[cfg(unix)]
+async fn continued() {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    match signal(SignalKind::from_raw(libc::SIGCONT)) {
+        Ok(mut signals) => _ = signals.recv().await,
+        Err(_) => std::future::pending().await,
+    }
 }
 
 /// Listening would undo an inherited ignore, as from `nohup`.

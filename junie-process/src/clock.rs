@@ -22,6 +22,10 @@ impl Clock {
         ClockPause(self.clone())
     }
 
+    pub(crate) fn is_paused(&self) -> bool {
+        self.0.borrow().pauses > 0
+    }
+
     /// Ends when the clock has run for `limit`, counted from this call. With none it never ends.
     pub(crate) fn after(&self, limit: Option<Duration>) -> impl Future<Output = ()> {
         let start = self.0.borrow().reading(Instant::now());

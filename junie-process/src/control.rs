@@ -2,9 +2,13 @@
 
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
 
 use crate::clock::{Clock, ClockPause};
 use crate::platform::Tree;
+
+/// What a child gets to act on the answer that it was waiting for.
+const SETTLE_WAIT: Duration = Duration::from_millis(100);
 
 /// Pauses the children whose commands were given it, or only their timeouts.
 ///
@@ -14,6 +18,8 @@ use crate::platform::Tree;
 pub struct Control {
     pub(crate) clock: Clock,
     pub(crate) idle_clock: Clock,
+    /// It is paused while a suspension would do harm.
+    suspension_clock: Clock,
     children: Children,
 }
 
@@ -50,6 +56,22 @@ impl Control {
         Pause {
             _suspension: Some(self.children.suspend()),
             ..clocks
+        }
+    }
+
+    /// Holds up [`Control::ready_to_suspend`], and nothing else. Take it while a child waits for
+    /// an answer against a deadline of its own, which a suspension would make it miss.
+    pub fn defer_suspension(&self) -> Pause {
+        Pause {
+            _suspension: None,
+            _clocks: vec![self.suspension_clock.pause()],
+        }
+    }
+
+    /// Ends at once if nobody defers a suspension, and else soon after the last of them is done.
+    pub async fn ready_to_suspend(&self) {
+        while self.suspension_clock.is_paused() {
+            self.suspension_clock.after(Some(SETTLE_WAIT)).await;
         }
     }
 

@@ -50,6 +50,23 @@ async fn a_child_that_starts_during_a_suspension_waits_for_its_end() {
 }
 
 #[tokio::test]
+async fn a_suspension_is_ready_when_nobody_defers_it() {
+    let control = Control::default();
+    let deferral = control.defer_suspension();
+    assert!(
+        timeout(3 * SHORT, control.ready_to_suspend())
+            .await
+            .is_err()
+    );
+    drop(deferral);
+    assert!(
+        timeout(Duration::ZERO, control.ready_to_suspend())
+            .await
+            .is_ok()
+    );
+}
+
+#[tokio::test]
 async fn a_timeout_ends_a_child_that_nobody_reads_and_its_output_is_kept() {
     let child = SystemLauncher.launch(sh("exec yes").timeout(5 * SHORT));
     let child = child.unwrap();
