@@ -18,7 +18,7 @@ use junie_env::{EnvSource, ProcessEnv};
 use junie_session::Error;
 
 use crate::cli::Command;
-use crate::commands::{describe, prepare, replay, scrub, sessions};
+use crate::commands::{describe, init, prepare, replay, scrub, sessions};
 use crate::status::Status;
 
 fn main() -> ExitCode {
@@ -35,6 +35,7 @@ fn main() -> ExitCode {
         Command::Run(args) => block_on(run::run(*args, &secrets)),
         Command::Replay(args) => replay::replay(&args, &secrets),
         Command::Scrub(args) => scrub::scrub(&args, &vars.secrets()),
+        Command::Init(args) => init::init(&args, &secrets),
         Command::Prepare(args) => block_on(prepare::prepare(&args, &secrets)),
         Command::Doctor(args) => block_on(doctor::doctor(&args, &secrets)),
         Command::Sessions(args) => sessions::sessions(&args, &secrets),

@@ -80,13 +80,8 @@ impl Settings {
 }
 
 fn child_env(options: &Options) -> ChildEnv {
-    let config = &options.config;
-    let mut child = ChildEnv::default();
-    child.provider = config.provider;
-    child.pass_env = config.pass_env.clone();
-    child.pass_secrets = config.pass_secrets.clone();
+    let mut child = options.config.child_env();
     child.extra_secrets = options.assets.model_keys();
-    child.network = config.network.clone();
     child
 }
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-pub(crate) use common::{PlaceArgs, SetupArgs};
+pub(crate) use common::{PlaceArgs, SetupArgs, user_config_file};
 pub(crate) use run::RunArgs;
 
 const EXIT_STATUS: &str =
@@ -33,6 +33,8 @@ pub(crate) enum Command {
     Replay(ReplayArgs),
     /// Remove secrets from JSON, text or One Works' task cache
     Scrub(ScrubArgs),
+    /// Write your config file, with the tools that it finds, a policy and a sandbox
+    Init(InitArgs),
     /// Install and check Junie, and print its path
     Prepare(SetupArgs),
     /// Check the set-up, and say how to mend it
@@ -86,6 +88,15 @@ pub(crate) enum ScrubFormat {
     Text,
     /// One Works' base.json
     TaskCache,
+}
+
+#[derive(Args)]
+pub(crate) struct InitArgs {
+    #[command(flatten)]
+    pub(crate) place: PlaceArgs,
+    /// Print JSON on stdout
+    #[arg(long)]
+    pub(crate) json: bool,
 }
 
 #[derive(Args)]

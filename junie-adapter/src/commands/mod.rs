@@ -1,6 +1,7 @@
 //! One module for each of the simpler commands.
 
 pub(crate) mod describe;
+pub(crate) mod init;
 pub(crate) mod prepare;
 pub(crate) mod replay;
 pub(crate) mod scrub;

@@ -4,6 +4,7 @@ mod leaks;
 mod live;
 mod report;
 mod setup;
+mod tools;
 mod trial;
 
 use junie_scrub::KnownSecrets;

@@ -4,15 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use junie_env::{EnvSource, ProcessEnv, SessionDir, Vars, key_variables};
+use junie_env::{EnvSource, ProcessEnv, ProjectAssets, SessionDir, Vars, key_variables};
 use junie_hooks::{Gate, HookContext, Policy, Relay};
 use junie_install::Cli;
 use junie_process::Command;
-use junie_protocol::{CliVersion, Provider};
+use junie_protocol::CliVersion;
 use junie_session::{Config, Error};
 use serde_json::{Value, json};
 
 use super::report::{Check, Report};
+use super::tools;
 use crate::cli::DoctorArgs;
 
 const RELAY_TIMEOUT: Duration = Duration::from_secs(10);
@@ -26,10 +27,7 @@ pub(super) async fn check(args: &DoctorArgs, report: &mut Report) -> Option<(Con
     if let Some(config) = &config {
         let inspected = args.setup.installer(config, &project).inspect(&vars).await;
         cli = junie(inspected, report);
-        report.add(Check::of(
-            "credentials",
-            credentials(config.provider, &vars),
-        ));
+        report.add(Check::of("credentials", credentials(config, &vars)));
     } else {
         for name in ["cli", "version", "credentials"] {
             report.add(Check::skipped(name, "it depends on the config"));
@@ -40,7 +38,25 @@ pub(super) async fn check(args: &DoctorArgs, report: &mut Report) -> Option<(Con
         args.place.state_dir().and_then(|folder| state(&folder)),
     ));
     report.add(Check::of("hooks", relay(&project, &vars).await));
+    if let Some(config) = &config {
+        tools::check(config, &project, &vars, report).await;
+        project_assets(config, &project, report);
+    }
     config.zip(cli)
+}
+
+fn project_assets(config: &Config, project: &Path, report: &mut Report) {
+    let assets = ProjectAssets::find(project);
+    if assets.is_empty() {
+        return;
+    }
+    report.add(match config.project_assets {
+        true => Check::of("assets", Ok(format!("from the project's .junie: {assets}"))),
+        false => Check::skipped(
+            "assets",
+            &format!("not loaded from the project's .junie: {assets}; if you trust them, pass `--project-assets` or set `projectAssets: true`"),
+        ),
+    });
 }
 
 fn config(args: &DoctorArgs, report: &mut Report) -> Option<Config> {
@@ -91,9 +107,9 @@ fn junie(inspected: Result<Cli, junie_install::Error>, report: &mut Report) -> O
     Some(cli)
 }
 
-fn credentials(provider: Option<Provider>, vars: &Vars) -> Result<String, Error> {
+fn credentials(config: &Config, vars: &Vars) -> Result<String, Error> {
     let is_set = |name: &&str| vars.non_blank(name).is_some();
-    let wanted: Vec<_> = key_variables(provider).collect();
+    let wanted: Vec<_> = key_variables(config.provider).collect();
     let (used, unused): (Vec<_>, Vec<_>) = junie_env::AUTH_VARIABLES
         .iter()
         .copied()
@@ -103,6 +119,10 @@ fn credentials(provider: Option<Provider>, vars: &Vars) -> Result<String, Error>
         "" => String::new(),
         names => format!("; Junie gets {names} only if `provider` selects it"),
     };
+    let model = config.model.as_deref().unwrap_or_default();
+    if used.is_empty() && model.starts_with("custom:") {
+        return Ok(format!("{model} needs none but its profile's"));
+    }
     if used.is_empty() {
         let message = format!(
             "no key is set for Junie; set {}{aside}",
@@ -141,7 +161,7 @@ fn state(folder: &Path) -> Result<String, Error> {
 /// Runs the real hook command through the shell, as Junie would, and expects a denial back.
 async fn relay(project: &Path, vars: &Vars) -> Result<String, Error> {
     let policy = Arc::new(Policy::default().plan_mode(true));
-    let secrets = vars.secrets();
+    let secrets = vars.turn_secrets();
     let gate = Gate::open(
         policy,
         HookContext::new(project, "doctor"),

@@ -28,5 +28,7 @@ mod serve;
 mod sessions;
 mod settings;
 #[cfg(unix)]
+mod toolchains;
+#[cfg(unix)]
 mod workflows;
 mod world;

@@ -41,6 +41,8 @@ impl WarningCode {
         "junie_secret_weak",
         "junie_session_moved",
         "junie_session_restarted",
+        "junie_share_credential_left_out",
+        "junie_share_incomplete",
         "junie_stdin_ignored",
         "junie_stop_blocked",
         "junie_tool_ask",

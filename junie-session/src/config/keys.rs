@@ -3,7 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use junie_env::{NetworkConfig, PassedSecret, PassedVariable, Share};
+use junie_env::{
+    ChildEnv, NetworkConfig, PassedSecret, PassedVariable, Sandboxing, Share, Sharing,
+};
 use junie_hooks::PolicyConfig;
 use junie_install::{CliConfig, Installer};
 use junie_protocol::{AgentMode, Effort, Problem, Provider};
@@ -12,7 +14,7 @@ use serde_json::{Map, Value};
 
 use super::fail_on::WarningCode;
 use super::limits::Limits;
-use crate::sandbox::SandboxConfig;
+use crate::sandbox::{SandboxConfig, SandboxMode};
 
 /// The `junie` entry under One Works' `adapters`. Every key is optional.
 #[derive(Clone, Default, Deserialize)]
@@ -84,6 +86,28 @@ impl Config {
     /// One for each key that was not understood. A session's first turn reports them too.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
+    }
+
+    /// What decides a session's variables, apart from its shares, sandbox and model profiles.
+    pub fn child_env(&self) -> ChildEnv {
+        let mut child = ChildEnv::default();
+        child.provider = self.provider;
+        child.pass_env = self.pass_env.clone();
+        child.pass_secrets = self.pass_secrets.clone();
+        child.network = self.network.clone();
+        child
+    }
+
+    /// The shares, for the sandbox that they are to work in.
+    pub fn sharing(&self) -> Sharing {
+        let mut sharing = Sharing::default();
+        sharing.shares = self.share.clone();
+        sharing.sandboxing = match self.sandbox.mode {
+            SandboxMode::Off => Sandboxing::Off,
+            SandboxMode::Workspace => Sandboxing::Workspace,
+            SandboxMode::ReadOnly => Sandboxing::ReadOnly,
+        };
+        sharing
     }
 
     /// The installer for `cli`, behind the proxy of `network`.

@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use junie_env::{Sandboxing, Sharing, Staged, Vars};
+use junie_env::{Staged, Vars};
 use junie_process::{Child, Command, Confinement, Control, Launcher};
 use junie_protocol::Problem;
 
 use crate::Error;
 use crate::plan::Facts;
-use crate::sandbox::{Layout, Sandbox, SandboxMode};
+use crate::sandbox::{Layout, Sandbox};
 use crate::settings::Settings;
 
 pub(super) struct Surroundings {
@@ -35,13 +35,7 @@ impl Surroundings {
         staged: &Staged,
     ) -> Result<(Self, Vec<Problem>), Error> {
         let (config, project) = (settings.config(), &settings.options.project);
-        let mut sharing = Sharing::default();
-        sharing.shares = config.share.clone();
-        sharing.sandboxing = match config.sandbox.mode {
-            SandboxMode::Off => Sandboxing::Off,
-            SandboxMode::Workspace => Sandboxing::Workspace,
-            SandboxMode::ReadOnly => Sandboxing::ReadOnly,
-        };
+        let sharing = config.sharing();
         let shared = sharing.stage(&settings.child_env, &facts.vars, &settings.dir, project)?;
 
         let mut layout = layout(settings);

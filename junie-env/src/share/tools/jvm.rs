@@ -56,6 +56,10 @@ pub(super) fn keep_options(plan: &mut Plan<'_>, label: &str, options: &str) -> O
 /// In a sandbox they must stay read-only, yet the tool takes a lock beside them. So each program
 /// gets its own link, and the marker files around it are made anew.
 pub(super) fn programs(plan: &mut Plan<'_>, folder: &Path, place: &str, depth: usize) {
+    let has_wrapper = ["mvnw", "gradlew"].map(|name| plan.user.project.join(name).exists());
+    if plan.sandboxing == Sandboxing::Off && has_wrapper.contains(&true) {
+        plan.create_cache(folder);
+    }
     if !plan.read(folder) {
         return;
     }

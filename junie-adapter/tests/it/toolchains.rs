@@ -1,0 +1,224 @@
+//! `init`, `doctor` and shares, with the real tools, offline and in a scratch home.
+
+use std::fs;
+use std::path::PathBuf;
+
+use junie_fixtures::{Script, ToolCall};
+use serde_json::Value;
+
+use crate::world::{Ran, World, finish};
+
+const CONFIG: &str = ".config/junie-adapter/config.yaml";
+const TOKEN: &str = "npm-FAKE-7Hq2xW91";
+
+fn in_home(world: &World, name: &str, content: &str) -> PathBuf {
+    let file = world.path("home").join(name);
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(&file, content).unwrap();
+    file
+}
+
+/// A repository, and a user with an identity, a signing key that is gone, and global ignores.
+fn developer(script: Script) -> World {
+    let world = World::new(script);
+    let git = "[user]\nname = Zoë\nemail = zoe@example.com\n[commit]\ngpgSign\n";
+    in_home(&world, ".gitconfig", git);
+    in_home(&world, ".config/git/ignore", ".env\ntarget\n*.lock\n");
+    world.write(".env", "private");
+    shell(&world, "git init -q");
+    world
+}
+
+fn shell(world: &World, line: &str) -> String {
+    finish(world.program("sh").args(["-ec", line]), b"")
+        .ok()
+        .stdout
+}
+
+/// The toolchain is the one that runs the tests. Cargo sets these variables for them.
+fn run(world: &World, args: &[&str]) -> Ran {
+    let rustup =
+        std::env::vars().filter(|(name, _)| ["RUSTUP_HOME", "RUSTUP_TOOLCHAIN"].contains(&&**name));
+    finish(
+        world.command(args).envs(rustup).env("NPM_TOKEN", TOKEN),
+        b"",
+    )
+}
+
+fn check(report: &Value, name: &str) -> String {
+    let mut checks = report["checks"].as_array().unwrap().iter();
+    let check = checks.find(|check| check["name"] == name).unwrap();
+    format!(
+        "{} {}",
+        check["status"].as_str().unwrap(),
+        check["detail"].as_str().unwrap()
+    )
+}
+
+/// After `init`, Junie writes `file`, and commits it if `test` passes.
+fn edit_test_and_commit(file: &str, content: &str, test: &str, set_up: impl Fn(&World)) {
+    let line = format!("{test} && git add -A && git commit -qm Edit");
+    let script = Script::new().session().tool(ToolCall::write(file, content));
+    let world = developer(script.tool(ToolCall::bash(&line)).finish("Done"));
+    set_up(&world);
+    run(&world, &["init"]).ok();
+    let ran = run(&world, &["run", "--json", "Edit"]).ok();
+
+    let is_sandboxed = ran.events()[0]["data"]["sandbox"] == "workspace";
+    assert_eq!(is_sandboxed, junie_sandbox::is_available());
+    let commit = shell(&world, "git show --name-only --format=%an || true");
+    assert!(
+        commit.starts_with("Zoë\n") && commit.contains(file),
+        "{ran:#?}"
+    );
+    assert!(!commit.contains(".env"));
+}
+
+#[test]
+fn a_cargo_project_builds_with_the_users_settings() {
+    let test = "#[test]\nfn it_has_the_dependency() { assert_eq!(dep::N, 42) }";
+    edit_test_and_commit("lib.rs", test, "cargo check-all", |world| {
+        let package = |name| {
+            format!(
+                "[package]\nname='{name}'\nversion='1.0.0'\nedition='2021'\n[lib]\npath='lib.rs'\ndoctest=false\n"
+            )
+        };
+        world.write("Cargo.toml", package("app") + "[dependencies]\ndep='1'");
+        in_home(world, "vendor/dep/Cargo.toml", &package("dep"));
+        in_home(world, "vendor/dep/lib.rs", "pub const N: u8 = 42;");
+        in_home(world, "vendor/dep/.cargo-checksum.json", r#"{"files":{}}"#);
+        let config = "alias.check-all = ['test', '--offline']\n\
+            source.crates-io.replace-with = 'own'\nsource.own.directory = 'vendor'";
+        in_home(world, ".cargo/config.toml", config);
+    });
+}
+
+#[test]
+#[ignore = "needs npm; `cargo xtask test` runs it"]
+fn a_real_npm_project_tests_with_the_users_settings() {
+    let test = "require('assert').equal(process.env.npm_config_registry, 'http://127.0.0.1:9/')";
+    edit_test_and_commit("test.js", test, "npm install && npm test", |world| {
+        world.write("package.json", r#"{"scripts": {"test": "node test.js"}}"#);
+        let settings = "registry=http://127.0.0.1:9/\noffline\nupdate-notifier=false\n";
+        in_home(world, ".npmrc", settings);
+    });
+}
+
+#[test]
+#[ignore = "needs java; `cargo xtask test` runs it where there is one"]
+fn a_real_jvm_project_finds_the_users_maven_repository() {
+    // Maven's plugins would have to be downloaded, so it only resolves the project.
+    let has_maven = std::process::Command::new("mvn").arg("-v").output().is_ok();
+    let test = if has_maven {
+        "mvn -o validate && java A.java"
+    } else {
+        "java A.java"
+    };
+    let source = "class A { public static void main(String[] a) throws Exception { java.io.File.createTempFile(\"abc\", null); } }";
+    edit_test_and_commit("A.java", source, test, |world| {
+        let parent = "<groupId>g</groupId><artifactId>p</artifactId><version>1</version>";
+        let pom = |body| format!("<project><modelVersion>4.0.0</modelVersion>{body}</project>");
+        world.write(
+            "pom.xml",
+            pom(format!(
+                "<parent>{parent}</parent><artifactId>a</artifactId>"
+            )),
+        );
+        let parent = pom(format!("{parent}<packaging>pom</packaging>"));
+        in_home(world, ".m2/repository/g/p/1/p-1.pom", &parent);
+    });
+}
+
+#[test]
+fn a_passed_secret_is_masked_and_the_users_files_outlive_the_session() {
+    let line = "echo $NPM_TOKEN | tee ~/log; test -f ~/.npm/_cacache/entry && touch shared";
+    let world = developer(
+        Script::new()
+            .session()
+            .tool(ToolCall::bash(line))
+            .finish(TOKEN),
+    );
+    in_home(&world, CONFIG, "share: [NPM]\npassSecrets: [NPM_TOKEN]");
+    let download = in_home(&world, ".npm/_cacache/entry", TOKEN);
+
+    let ran = run(&world, &["run", "--json", "--session=s", "Go"]).ok();
+    assert!(world.in_project("shared").exists() && !ran.stdout.contains(TOKEN));
+    let log = world.path("my state/caches/adapter-junie/sessions/s/home/log");
+    assert_eq!(
+        fs::read_to_string(log).unwrap().trim(),
+        "*".repeat(TOKEN.len())
+    );
+    run(&world, &["sessions", "remove", "s"]).ok();
+    assert_eq!(fs::read_to_string(download).unwrap(), TOKEN);
+}
+
+#[test]
+fn init_writes_a_valid_file_once() {
+    let world = developer(Script::new());
+    world.write("go.mod", "");
+    let init = |args| finish(world.command(args).env("PATH", "/nowhere"), b"").ok();
+    let first = init(&["init", "--json"]).json();
+    let file = world.path("home").join(CONFIG);
+    let text = fs::read_to_string(&file).unwrap();
+    assert_eq!(
+        (&first["written"], &first["config"]),
+        (&true.into(), &text.as_str().into())
+    );
+    let config: junie_session::Config = text.parse().unwrap();
+    assert_eq!(
+        serde_json::json!(config.share),
+        serde_json::json!(["git", "go"])
+    );
+    assert!(config.warnings().is_empty() && config.policy.preset.is_some());
+
+    fs::write(&file, "# mine").unwrap();
+    assert!(init(&["init"]).stdout.contains("is left as it is"));
+    assert_eq!(fs::read_to_string(&file).unwrap(), "# mine");
+}
+
+#[test]
+fn the_doctor_names_the_word_that_mends_each_tool() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let world = developer(Script::new());
+    world.write("requirements.txt", "");
+    world.write(".junie/skills/a/SKILL.md", "");
+    in_home(&world, ".pyenv/version", "Python 3");
+    let shim = in_home(
+        &world,
+        "bin/python3",
+        "#!/bin/sh\ncat ${PYENV_ROOT:-~/.pyenv}/version",
+    );
+    fs::set_permissions(&shim, fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!(
+        "{}:{}",
+        shim.parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    let doctor = || {
+        finish(world.command(&["doctor", "--json"]).env("PATH", &path), b"")
+            .ok()
+            .json()
+    };
+
+    let files = "find . ../home ../tmp | grep -v oneworks | sort";
+    let (before, report) = (shell(&world, files), doctor());
+    assert_eq!(shell(&world, files), before);
+    for name in ["git", "python"] {
+        let row = check(&report, name);
+        assert!(
+            row.starts_with("warn") && row.contains(&format!("`share: [{name}]`")),
+            "{row}"
+        );
+    }
+    assert!(
+        check(&report, "assets").contains("1 skill; if you trust them, pass `--project-assets`")
+    );
+
+    run(&world, &["init"]).ok();
+    let report = doctor();
+    assert_eq!(check(&report, "git"), "ok Zoë <zoe@example.com>");
+    assert_eq!(check(&report, "python"), "ok Python 3");
+    assert!(check(&report, "config").ends_with(CONFIG));
+    assert!(check(&report, "tools").contains("commit.gpgsign"));
+}
