@@ -115,6 +115,18 @@ fn without_history_the_totals_still_keep_a_cost_limit() {
 }
 
 #[test]
+fn a_history_that_cannot_be_written_fails_a_turn_only_on_request() {
+    let world = World::new(Script::new());
+    fs::create_dir_all(root(&world).join("history.jsonl")).unwrap();
+    assert_eq!(
+        world.turn(&["go"]).ok().codes(false),
+        ["junie_history_failed"]
+    );
+    let strict = world.turn(&["--fail-on=junie_history_failed", "go"]);
+    assert_eq!(strict.codes(true), ["junie_history_failed"]);
+}
+
+#[test]
 fn a_failed_first_turn_is_recovered_and_stored_only_after_a_success() {
     let world = World::new(Script::new().agent().exit(3));
     let failed = world.turn(&["Remember the word heron"]);

@@ -45,6 +45,7 @@ impl WarningCode {
         "junie_share_incomplete",
         "junie_stdin_ignored",
         "junie_stop_blocked",
+        "junie_summary_damaged",
         "junie_tool_ask",
         "junie_tool_denied",
         "junie_variable_not_passed",

@@ -147,14 +147,7 @@ impl Runner {
     }
 
     fn complete(&mut self, report: &mut Report) {
-        if let Some(warning) = self.journal.fatal_warning.take()
-            && report.status() == TurnStatus::Completed
-        {
-            report.fail(
-                warning.code,
-                format!("{}\n`--fail-on` makes this warning fatal.", warning.message),
-            );
-        }
+        fail_on_request(report, self.journal.fatal_warning.take());
         if self.journal.is_recoverable && report.confirmed_id().is_none() {
             report.advise(RECOVERY_ADVICE);
         }
@@ -163,13 +156,26 @@ impl Runner {
     }
 
     /// It blocks.
-    fn record(mut self, report: Report) -> Finished {
+    fn record(mut self, mut report: Report) -> Finished {
         self.journal.end_activity();
         let mut unsent = mem::take(&mut self.journal.unsent);
         if let Some(mut warning) = self.journal.recorder.finish(&report) {
             warning.message = self.journal.redactor.scrub(&warning.message).into_owned();
+            let fail_on = &self.settings.config().fail_on;
+            let is_fatal = fail_on.iter().any(|code| code.as_str() == warning.code);
+            fail_on_request(&mut report, is_fatal.then(|| warning.clone()));
             unsent.push(Event::Error(warning));
         }
         Finished { unsent, report }
+    }
+}
+
+/// `warning` is one that `failOn` names. An earlier cause stays the turn's one fatal error.
+fn fail_on_request(report: &mut Report, warning: Option<Problem>) {
+    if let Some(warning) = warning
+        && report.status() == TurnStatus::Completed
+    {
+        let message = format!("{}\n`--fail-on` makes this warning fatal.", warning.message);
+        report.fail(warning.code, message);
     }
 }
