@@ -58,6 +58,11 @@ impl SessionSummary {
         self.unconfirmed_id.as_ref()?.parse().ok()
     }
 
+    fn has_sound_cost(&self) -> bool {
+        self.cost_usd
+            .map_or(self.priced_turns == 0, |cost| cost >= 0.0)
+    }
+
     /// False if it was so already.
     pub(super) fn set_unconfirmed_id(&mut self, id: Option<&NativeId>) -> bool {
         let is_news = self.unconfirmed_id.as_deref() != id.map(NativeId::as_str);
@@ -118,7 +123,7 @@ impl SessionDir {
         };
         serde_json::from_slice(without_bom(&bytes))
             .ok()
-            .filter(|summary: &SessionSummary| summary.cost_usd.is_none_or(|cost| cost >= 0.0))
+            .filter(SessionSummary::has_sound_cost)
             .ok_or(Error::SummaryDamaged(path))
     }
 

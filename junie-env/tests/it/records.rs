@@ -118,6 +118,7 @@ fn a_damaged_summary_never_resets_a_limit_in_silence() {
         "{}",
         "[]",
         r#"{"turns":1,"pricedTurns":1,"costUsd":-9}"#,
+        r#"{"turns":1,"pricedTurns":1,"costUsd":null}"#,
     ] {
         let session = Stored::new();
         session.turn("go", Some(5.0));

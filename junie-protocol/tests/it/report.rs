@@ -99,6 +99,22 @@ fn the_callers_own_failure_keeps_the_work_and_only_a_confirmed_id() {
 }
 
 #[test]
+fn a_late_cancel_or_a_forgotten_id_leaves_nothing_to_store_and_keeps_the_cost() {
+    let completed = decode(&[SESSION, PRICED_RESULT]).report;
+    let (mut cancelled, mut failed) = (completed.clone(), completed);
+    cancelled.cancel();
+    failed.fail("mine", "No.");
+    failed.forget_id();
+    assert_eq!(cancelled.outcome(), &Outcome::Cancelled);
+    for report in [cancelled, failed] {
+        assert_eq!(
+            (report.confirmed_id(), report.result().cost_usd),
+            (None, Some(0.75))
+        );
+    }
+}
+
+#[test]
 fn only_a_named_steps_own_stamp_shows_that_a_tool_ran() {
     let mut decoder = Decoder::new().started_at(1000);
     assert_eq!(decoder.unconfirmed_id(), None);

@@ -102,6 +102,12 @@ impl<'a> Pages<'a> {
             ReadEvent::Error(problem) if !problem.fatal => {
                 self.view.warning(&problem.code, &problem.message)
             }
+            ReadEvent::Unknown(event) => {
+                return self.note(&format!(
+                    "A record of the unknown type `{}`; `--json` shows it.",
+                    event.kind
+                ));
+            }
             ReadEvent::Result(_) => self.state = State::AfterResult,
             _ => {}
         }
