@@ -64,15 +64,13 @@ pub(crate) fn init(args: &InitArgs, secrets: &KnownSecrets) -> Result<Status, Er
 fn try_sandbox(vars: &Vars, project: &Path, state_dir: &Path) -> Result<(), Error> {
     let state_dir = std::path::absolute(state_dir).unwrap_or_else(|_| state_dir.to_owned());
     let dir = SessionDir::new(&state_dir, "init".parse()?);
-    // The file is for every project. Run in the home, which is none, only the system is in question.
-    let home = junie_env::real_home(vars)?;
-    let project = match home.starts_with(project) {
-        true => dir.home(),
-        false => project.to_owned(),
-    };
+    // The file is for every project. The home is none, so there only the system is in question.
+    if junie_env::real_home(vars)?.starts_with(project) && junie_sandbox::is_available() {
+        return Ok(());
+    }
     let mut config = SandboxConfig::default();
     config.mode = SandboxMode::Workspace;
-    Sandbox::plan(&config, &Layout::new(&project, &state_dir, &dir), vars).map(drop)
+    Sandbox::plan(&config, &Layout::new(project, &state_dir, &dir), vars).map(drop)
 }
 
 /// Makes the file whole or not at all. Returns false if anything is in its place.

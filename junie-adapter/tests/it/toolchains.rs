@@ -177,6 +177,20 @@ fn init_writes_a_valid_file_once() {
 }
 
 #[test]
+fn init_in_the_home_still_turns_the_sandbox_on() {
+    let world = World::new(Script::new());
+    let ran = finish(
+        world.command(&["init"]).current_dir(world.path("home")),
+        b"",
+    )
+    .ok();
+    assert_eq!(
+        ran.stdout.contains("sandbox: workspace"),
+        junie_sandbox::is_available()
+    );
+}
+
+#[test]
 fn the_doctor_names_the_word_that_mends_each_tool() {
     use std::os::unix::fs::PermissionsExt;
 

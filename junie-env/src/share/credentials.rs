@@ -22,7 +22,7 @@ pub(super) fn pattern(source: &str) -> Regex {
 /// What may be shared of one setting.
 pub(super) enum Shareable {
     Whole,
-    /// Its URLs without their logins. Dropping a private registry would lead to the public one.
+    /// Its URLs without their secrets. Dropping a private registry would lead to the public one.
     Part(String),
     Nothing,
 }
@@ -45,8 +45,13 @@ impl Credentials {
         let rest = without_logins(value);
         // What is left of a login is a reference or a user's name, which the scrubber would take.
         let bare = LOGIN.replace_all(&rest, "$1");
-        if self.0.scrub(&bare) != bare {
-            Shareable::Nothing
+        let scrubbed = self.0.scrub(&bare);
+        if scrubbed != bare {
+            let is_url = scrubbed.contains("://") && !scrubbed.contains(char::is_whitespace);
+            match is_url {
+                true => Shareable::Part(scrubbed.into_owned()),
+                false => Shareable::Nothing,
+            }
         } else if rest == value {
             Shareable::Whole
         } else {

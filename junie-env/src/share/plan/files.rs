@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::state::Plan;
 use crate::share::home::Entry;
 use crate::share::settings::Sandboxing;
@@ -37,8 +39,17 @@ impl Plan<'_> {
 
     /// Like [`Plan::bytes`], for UTF-8, or UTF-16 with a BOM. Lines end in `\n`.
     pub(crate) fn text(&mut self, file: &Path) -> Option<String> {
+        self.text_in(file, |_| UTF_8)
+    }
+
+    /// Like [`Plan::text`], for a format that has its own rule for a file without a BOM.
+    pub(crate) fn text_in(
+        &mut self,
+        file: &Path,
+        encoding: fn(&[u8]) -> &'static Encoding,
+    ) -> Option<String> {
         let bytes = self.bytes(file)?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, ..) = encoding(&bytes).decode(&bytes);
         Some(text.replace("\r\n", "\n").replace('\r', "\n"))
     }
 

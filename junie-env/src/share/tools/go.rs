@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::netrc;
 use crate::share::plan::Plan;
 
 #[rustfmt::skip]
@@ -27,6 +28,7 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
             settings(plan, &user.path("GOENV").unwrap_or_else(default))
         }
     };
+    netrc::warn(plan, &["go"], WAY_IN);
     let telemetry = user.native_config().join("go/telemetry/mode");
     plan.copy(&telemetry, ".config/go/telemetry/mode");
 

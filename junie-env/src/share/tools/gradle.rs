@@ -76,7 +76,8 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
 }
 
 fn properties(plan: &mut Plan<'_>, file: &Path) {
-    let Some(text) = plan.text(file) else {
+    // Java reads these files as Latin-1.
+    let Some(text) = plan.text_in(file, |_| encoding_rs::WINDOWS_1252) else {
         return;
     };
     let mut staged = String::new();
@@ -98,7 +99,15 @@ fn properties(plan: &mut Plan<'_>, file: &Path) {
     }
     let way_in = "export one as ORG_GRADLE_PROJECT_<name>, and add that variable to `passSecrets`";
     plan.report(file, way_in);
-    plan.file(".gradle/gradle.properties", staged);
+    plan.file(".gradle/gradle.properties", in_ascii(&staged));
+}
+
+fn in_ascii(properties: &str) -> String {
+    let escaped = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    properties.encode_utf16().map(escaped).collect()
 }
 
 fn keep_property(plan: &mut Plan<'_>, name: &str, value: &str) -> Option<String> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use encoding_rs::Encoding;
 use junie_scrub::is_credential_name;
 use regex::Regex;
 use roxmltree::{Document, Node};
@@ -14,6 +15,7 @@ use crate::share::plan::Plan;
 
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{env\.(\w+)\}"));
 static DECLARATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\A\s*(<\?xml\s[^>]*>)?"));
+static ENCODING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"<\?xml[^>]*encoding=["']([\w-]+)"#));
 static REPOSITORY_OPTION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"-Dmaven\.repo\.local=(?:"([^"]+)"|(\S+))"#));
 static SETTINGS_OPTION: LazyLock<Regex> =
@@ -52,7 +54,8 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
 /// Stages one XML file, and returns the local repository that it names.
 fn settings(plan: &mut Plan<'_>, file: &Path, place: &str) -> Option<PathBuf> {
     let home = escaped(&plan.user.home.to_string_lossy());
-    let text = plan.text(file).filter(|text| !text.trim().is_empty())?;
+    let text = plan.text_in(file, declared_encoding);
+    let text = text.filter(|text| !text.trim().is_empty())?;
     // The copy is UTF-8, whatever the declaration says.
     let text = (DECLARATION.replace(&text, ""))
         .replace("${user.home}", &home)
@@ -81,6 +84,14 @@ fn settings(plan: &mut Plan<'_>, file: &Path, place: &str) -> Option<PathBuf> {
     plan.file(place, staged);
     let repository = child_text(document.root_element(), "localRepository")?;
     plan.user.absolute(&repository)
+}
+
+fn declared_encoding(xml: &[u8]) -> &'static Encoding {
+    let start = String::from_utf8_lossy(&xml[..xml.len().min(200)]);
+    let label = ENCODING.captures(&start);
+    let declared = label.and_then(|label| Encoding::for_label(label[1].as_bytes()));
+    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+    declared.map_or(encoding_rs::UTF_8, Encoding::output_encoding)
 }
 
 /// What to put in a node's place, if it cannot stay.

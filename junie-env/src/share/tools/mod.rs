@@ -7,6 +7,7 @@ mod gradle;
 mod jvm;
 mod managers;
 mod maven;
+mod netrc;
 mod npm;
 mod python;
 mod toml_settings;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::toml_settings;
+use super::{netrc, toml_settings};
 use crate::share::plan::Plan;
 use crate::share::settings::Sandboxing;
 use crate::variables::Platform;
@@ -19,6 +19,8 @@ const NOT_INHERITED: [&str; 11] = [
     "UV_CONFIG_FILE", "UV_CACHE_DIR", "UV_KEYRING_PROVIDER", "UV_CREDENTIALS_DIR", "UV_TOOL_DIR",
     "UV_TOOL_BIN_DIR",
 ];
+const WAY_IN: &str =
+    "export the whole URL as PIP_INDEX_URL or PIP_EXTRA_INDEX_URL, and name that in `passSecrets`";
 
 pub(super) fn plan(plan: &mut Plan<'_>) {
     let user = plan.user;
@@ -36,6 +38,7 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
     plan.hide(&user.home.join(".pypirc"));
     pip(plan);
     uv(plan);
+    netrc::warn(plan, &["pip", "uv"], WAY_IN);
 }
 
 fn pip(plan: &mut Plan<'_>) {
@@ -112,8 +115,7 @@ fn pip_settings(plan: &mut Plan<'_>, file: &Path, cache: &mut Option<PathBuf>) -
             }
         }
     }
-    let way_in = "export the whole URL as PIP_INDEX_URL or PIP_EXTRA_INDEX_URL, and name that in `passSecrets`";
-    plan.report(file, way_in);
+    plan.report(file, WAY_IN);
     Some(staged)
 }
 

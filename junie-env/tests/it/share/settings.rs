@@ -186,6 +186,50 @@ fn pip_and_uv() {
 }
 
 #[test]
+fn a_registry_keeps_its_host_and_only_its_own_login_warns() {
+    let mut machine = Machine::new();
+    machine.write(".npmrc", "registry=https://npm.example/?token=FAKE1x9Qz7");
+    machine.write(".config/go/env", "GOPRIVATE=git.example/*");
+    machine.write(
+        ".netrc",
+        "machine git.example password FAKE2\nmachine npm.example password FAKE3",
+    );
+    let warnings = messages(&machine.stage(&[Share::Npm, Share::Go, Share::Python]));
+    assert!(
+        machine
+            .staged(".npmrc")
+            .starts_with("registry=https://npm.example/")
+    );
+    assert!(warnings.contains(".netrc are left out (git.example)"));
+    assert_eq!(warnings.lines().count(), 2, "{warnings}");
+}
+
+#[test]
+fn latin_1_is_read_where_the_format_says_so() {
+    let mut machine = Machine::new();
+    machine.write(".gradle/gradle.properties", b"name=Zo\xeb");
+    machine.write(
+        ".m2/settings.xml",
+        b"<?xml version='1.0' encoding='ISO-8859-1'?><a>Zo\xeb</a>",
+    );
+    machine.stage(&[Share::Gradle, Share::Maven]);
+    assert_eq!(
+        machine.staged(".gradle/gradle.properties"),
+        "name=Zo\\u00eb\n"
+    );
+    assert_eq!(machine.staged(".m2/settings.xml"), "<a>Zoë</a>");
+}
+
+#[test]
+fn a_mavenrc_keeps_its_jdk() {
+    let text = "export JAVA_HOME=$HOME/jdk\nMAVEN_OPTS=\"-Xmx1g -Dhttp.proxyPassword=FAKE1\"\nexport A_TOKEN=FAKE2";
+    assert_eq!(
+        check(Share::Maven, ".mavenrc", text).0,
+        "export JAVA_HOME=~/jdk\n:\n:"
+    );
+}
+
+#[test]
 fn a_file_that_does_not_parse_is_left_out_hidden_and_not_quoted() {
     let mut machine = Machine::new();
     let cargo = machine.write(".cargo/config.toml", "[registry]\ntoken = FAKE");
