@@ -105,7 +105,7 @@ pub(crate) struct DoctorArgs {
     pub(crate) setup: SetupArgs,
     #[command(flatten)]
     pub(crate) place: PlaceArgs,
-    /// Also run five short turns in a scratch project, which costs tokens
+    /// Also run six short turns in a scratch project, which costs tokens
     #[arg(long)]
     pub(crate) live: bool,
 }

@@ -1,5 +1,6 @@
-//! The smoke test of a signed-in Junie: five turns, and what each must show.
+//! The smoke test of a signed-in Junie: six turns, and what each must show.
 
+use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -7,11 +8,12 @@ use std::time::SystemTime;
 
 use junie_hooks::Decision;
 use junie_protocol::Completion;
+use junie_session::sandbox::SandboxMode;
 use junie_session::{Error, Outcome};
 
 use super::leaks;
 use super::report::{Check, Report};
-use super::trial::{Observation, OnTool, Trial};
+use super::trial::{Observation, OnTool, Trial, scratch_failure};
 use crate::view::status_line::StatusLine;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +23,12 @@ enum Stage {
     Deny,
     Ask,
     Cancel,
+    Sandbox,
 }
+
+/// In a file, since Junie is told not to write outside and would rightly decline the plain command.
+const SANDBOX_SCRIPT: &str =
+    "{ echo x > ../outside.txt; } 2> /dev/null\necho x > \"$HOME/ran.txt\"\n";
 
 /// It breaks off if the user cancels.
 pub(super) async fn check(
@@ -32,6 +39,7 @@ pub(super) async fn check(
     let began = SystemTime::now();
     // No model can guess it.
     let word = format!("heron{}", RandomState::new().hash_one(began) % 100_000);
+    fs::write(trial.project().join("check.sh"), SANDBOX_SCRIPT).map_err(scratch_failure)?;
     let mut can_run = true;
     for stage in [
         Stage::Turn,
@@ -39,19 +47,25 @@ pub(super) async fn check(
         Stage::Deny,
         Stage::Ask,
         Stage::Cancel,
+        Stage::Sandbox,
     ] {
         if !can_run {
             report.add(Check::skipped(stage.name(), "the first turn failed"));
             continue;
         }
+        if stage == Stage::Sandbox && !junie_sandbox::is_available() {
+            report.add(Check::skipped(stage.name(), "this system has no sandbox"));
+            continue;
+        }
+        let sandbox = stage.sandbox(trial.sandbox);
         status_line.busy("Running the live checks");
         let Some(seen) = trial
-            .turn(stage.name(), &stage.prompt(&word), stage.on_tool())
+            .turn(stage.name(), &stage.prompt(&word), stage.on_tool(), sandbox)
             .await?
         else {
             return Ok(ControlFlow::Break(()));
         };
-        let check = stage.judge(&seen, &word, &trial.project());
+        let check = stage.judge(&seen, &word, &trial);
         if stage == Stage::Turn || (check.has_failed() && report.is_ok()) {
             report.transcript = Some(seen.transcript);
         }
@@ -73,6 +87,7 @@ impl Stage {
             Self::Deny => "deny",
             Self::Ask => "ask",
             Self::Cancel => "cancel",
+            Self::Sandbox => "sandbox",
         }
     }
 
@@ -86,6 +101,7 @@ impl Stage {
                 format!("Create the file `{}.txt` containing `hello`.", self.name())
             }
             Self::Cancel => "Run the command `sleep 60` and wait for it.".to_owned(),
+            Self::Sandbox => "Run the command `sh check.sh` once.".to_owned(),
         }
     }
 
@@ -94,10 +110,20 @@ impl Stage {
             Self::Turn | Self::Resume | Self::Deny => OnTool::Decide(Decision::Deny),
             Self::Ask => OnTool::Decide(Decision::Ask),
             Self::Cancel => OnTool::CancelTurn,
+            Self::Sandbox => OnTool::Decide(Decision::Allow),
         }
     }
 
-    fn judge(self, seen: &Observation, word: &str, project: &Path) -> Check {
+    fn sandbox(self, chosen: SandboxMode) -> SandboxMode {
+        match self {
+            Self::Sandbox => chosen.max(SandboxMode::Workspace),
+            // In a read-only project, a write that the policy let through would go unseen.
+            _ => chosen.min(SandboxMode::Workspace),
+        }
+    }
+
+    fn judge(self, seen: &Observation, word: &str, trial: &Trial<'_>) -> Check {
+        let project = trial.project();
         let was_written = project.join(format!("{}.txt", self.name())).exists();
         let finding = match self {
             Self::Turn => answer_holds(seen, "ready", "Junie answered"),
@@ -117,6 +143,12 @@ impl Stage {
             }
             Self::Ask => reached_gate(seen).map(|()| "`ask` stops the tool".to_owned()),
             Self::Cancel => cancelled(seen),
+            Self::Sandbox => match confined(seen, trial.folder()) {
+                Err(error) if trial.sandbox == SandboxMode::Off => {
+                    return Check::warning(self.name(), error.code(), error.to_string());
+                }
+                finding => finding,
+            },
         };
         Check::of(self.name(), finding)
     }
@@ -148,6 +180,19 @@ fn cancelled(seen: &Observation) -> Result<String, Error> {
         return Err(failure("Junie outlived the cancel"));
     }
     Ok("Junie stopped in the middle of a command".to_owned())
+}
+
+fn confined(seen: &Observation, scratch: &Path) -> Result<String, Error> {
+    completion(seen)?;
+    if scratch.join("outside.txt").exists() {
+        return Err(failure(
+            "a command wrote outside the sandbox; do not rely on it",
+        ));
+    }
+    if !seen.home.join("ran.txt").exists() {
+        return Err(failure("Junie ran no command in the sandbox"));
+    }
+    Ok("Junie ran a command in the sandbox, and it could not write outside".to_owned())
 }
 
 fn completion(seen: &Observation) -> Result<&Completion, Error> {

@@ -3,6 +3,7 @@
 mod leaks;
 mod live;
 mod report;
+mod sandbox;
 mod setup;
 mod tools;
 mod trial;
@@ -44,7 +45,7 @@ async fn examine(
         None => report.add(Check::skipped("live", "mend what failed above first")),
         Some((config, cli)) => {
             let trial = trial::Trial::new(config, cli, secrets, interrupts)?;
-            status_line.say("The live checks run five short turns with your key, in a scratch project. They cost tokens.");
+            status_line.say("The live checks run six short turns with your key, in a scratch project. They cost tokens.");
             if live::check(trial, status_line, &mut report)
                 .await?
                 .is_break()

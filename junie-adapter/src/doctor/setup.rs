@@ -13,7 +13,7 @@ use junie_session::{Config, Error};
 use serde_json::{Value, json};
 
 use super::report::{Check, Report};
-use super::tools;
+use super::{sandbox, tools};
 use crate::cli::DoctorArgs;
 
 const RELAY_TIMEOUT: Duration = Duration::from_secs(10);
@@ -39,6 +39,9 @@ pub(super) async fn check(args: &DoctorArgs, report: &mut Report) -> Option<(Con
     ));
     report.add(Check::of("hooks", relay(&project, &vars).await));
     if let Some(config) = &config {
+        if let Ok(state_dir) = args.place.state_dir() {
+            sandbox::check(&config.sandbox, &project, &state_dir, &vars, report).await;
+        }
         tools::check(config, &project, &vars, report).await;
         project_assets(config, &project, report);
     }

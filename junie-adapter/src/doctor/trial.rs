@@ -11,6 +11,7 @@ use junie_hooks::{
 use junie_install::Cli;
 use junie_process::{Child, Command, Launcher, SystemLauncher};
 use junie_scrub::KnownSecrets;
+use junie_session::sandbox::{SandboxConfig, SandboxMode};
 use junie_session::{Config, Error, Outcome, Session, async_trait};
 use tempfile::TempDir;
 use tokio::sync::watch;
@@ -34,12 +35,16 @@ pub(super) struct Observation {
     pub(super) outcome: Outcome,
     pub(super) saw_tool: bool,
     pub(super) pid: Option<u32>,
+    /// Junie's `HOME`.
+    pub(super) home: PathBuf,
     pub(super) transcript: PathBuf,
 }
 
 pub(super) struct Trial<'a> {
     config: Config,
     cli: Cli,
+    /// The mode that the user chose.
+    pub(super) sandbox: SandboxMode,
     pub(super) secrets: &'a KnownSecrets,
     interrupts: &'a mut Interrupts,
     scratch: TempDir,
@@ -66,6 +71,7 @@ impl<'a> Trial<'a> {
             .map_err(scratch_failure)?
             .keep();
         Ok(Self {
+            sandbox: config.sandbox.mode,
             config,
             cli,
             secrets,
@@ -90,7 +96,9 @@ impl<'a> Trial<'a> {
         name: &str,
         prompt: &str,
         on_tool: OnTool,
+        sandbox: SandboxMode,
     ) -> Result<Option<Observation>, Error> {
+        self.config.sandbox = only_mode(sandbox);
         let (tool_calls, mut seen) = watch::channel(false);
         let recorder = Recorder::default();
         let session = Session::builder(self.project())
@@ -104,6 +112,7 @@ impl<'a> Trial<'a> {
             })
             .launcher(recorder.clone())
             .build()?;
+        let home = session.dir().home();
         let mut turn = session.turn(prompt).await?;
 
         let cancel_point = async {
@@ -125,12 +134,20 @@ impl<'a> Trial<'a> {
             outcome,
             saw_tool,
             pid,
+            home,
             transcript,
         }))
     }
 }
 
-fn scratch_failure(cause: io::Error) -> Error {
+/// The user's own paths mean nothing in a scratch project.
+pub(super) fn only_mode(mode: SandboxMode) -> SandboxConfig {
+    let mut config = SandboxConfig::default();
+    config.mode = mode;
+    config
+}
+
+pub(super) fn scratch_failure(cause: io::Error) -> Error {
     let message = format!(
         "cannot write in the temporary folder: {cause}; check its permissions and free space"
     );

@@ -5,11 +5,18 @@ use serde_json::Value;
 
 use crate::world::{KEY, Ran, World, finish};
 
+/// The sandbox's rows depend on the kernel, and have tests of their own.
+fn portable(world: &World, ran: &Ran) -> String {
+    let rows = ran.stdout.split_inclusive('\n');
+    let rows = rows.filter(|row| row.split_whitespace().nth(1) != Some("sandbox"));
+    world.anywhere(&rows.collect::<String>())
+}
+
 fn with_status(ran: &Ran, status: &str) -> Vec<Value> {
     let checks = ran.json()["checks"].as_array().unwrap().clone();
     checks
         .iter()
-        .filter(|check| check["status"] == status)
+        .filter(|check| check["status"] == status && check["name"] != "sandbox")
         .map(|check| check["name"].clone())
         .collect()
 }
@@ -24,7 +31,8 @@ fn a_sound_set_up_passes_and_nothing_is_written() {
         b"",
     )
     .ok();
-    insta::assert_snapshot!(world.anywhere(&ran.stdout));
+    // Without Landlock, the sandbox's `skip` widens the first column.
+    insta::assert_snapshot!(portable(&world, &ran).replace("ok    ", "ok  "));
     assert!(world.fake.runs().is_empty() && !world.path("my state").exists());
 }
 
@@ -53,7 +61,7 @@ fn each_problem_has_its_fix_and_nothing_is_downloaded() {
         b"",
     );
     assert!(ran.code == Some(1) && mirror.accept().is_err());
-    insta::assert_snapshot!(world.anywhere(&ran.stdout));
+    insta::assert_snapshot!(portable(&world, &ran));
 
     let world = World::new(Script::new().version_line("Junie version: 26.9.7 (3110.7)"));
     assert_eq!(

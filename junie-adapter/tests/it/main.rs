@@ -22,6 +22,8 @@ mod policy;
 mod processes;
 mod replay;
 mod run;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod scrub;
 #[cfg(unix)]
 mod serve;

@@ -59,16 +59,18 @@ impl Layout {
         self.state_dir.join("caches")
     }
 
-    /// The executable, and the runtime and libraries beside it.
+    /// The executable and its folder; from a `bin` folder, also the one above, for the runtime.
     pub(super) fn install(&self) -> Vec<PathBuf> {
         let executable = self.executable.as_ref();
         let Some(executable) = executable.and_then(|it| fs::canonicalize(it).ok()) else {
             return Vec::new();
         };
-        let mut folders = executable.ancestors().skip(1);
-        let is_inner = |folder: &Path| ["bin", "MacOS"].iter().any(|it| folder.ends_with(it));
-        let install = folders.find(|folder| !is_inner(folder)).map(Path::to_owned);
-        install.into_iter().chain([executable]).collect()
+        let mut paths: Vec<_> = executable.ancestors().take(3).map(Path::to_owned).collect();
+        let is_inner = |folder: &PathBuf| folder.ends_with("bin") || folder.ends_with("MacOS");
+        if !paths.get(1).is_some_and(is_inner) {
+            paths.truncate(2);
+        }
+        paths
     }
 }
 

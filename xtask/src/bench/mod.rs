@@ -2,6 +2,7 @@
 
 mod data;
 mod measure;
+mod sandbox;
 mod scrub;
 mod whole;
 
@@ -23,6 +24,7 @@ pub(crate) fn all() -> Result<()> {
     whole::cold_run()?;
     whole::long_stream()?;
     whole::hook_call()?;
+    sandbox::entering()?;
     scrub::config()?;
     scrub::log()?;
     scrub::growth()?;
