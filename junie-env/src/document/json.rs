@@ -6,7 +6,10 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 use serde_json::{Map, Number, Value};
 
 use super::error::{DocumentError, Fault};
-use super::{MAX_DEPTH, Numbers};
+use super::numbers::Numbers;
+
+/// The most maps and lists that may lie one within another. The YAML parser has the same limit.
+const MAX_DEPTH: usize = 64;
 
 pub(super) fn read(text: &str, numbers: Numbers) -> Result<Value, DocumentError> {
     // Each of these would give `0042`, `'a\b'` or `{a:1}` another meaning than YAML does.

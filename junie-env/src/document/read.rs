@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::error::{DocumentError, Fault};
-use super::{Numbers, json, yaml};
+use super::numbers::Numbers;
+use super::{json, yaml};
 
 /// The most text that is read as one document: 4 MiB.
 pub const MAX_DOCUMENT_BYTES: usize = 4_194_304;

@@ -4,8 +4,8 @@ use serde_json::{Number, Value};
 use serde_saphyr::granit_parser::{Parser, ScalarStyle, Span};
 use serde_saphyr::{NonFiniteFloatPolicy, Options};
 
-use super::Numbers;
 use super::error::{DocumentError, Fault};
+use super::numbers::Numbers;
 
 pub(super) fn read(text: &str, numbers: Numbers) -> Result<Value, DocumentError> {
     let mut quoted = String::new();
