@@ -6,7 +6,7 @@ use std::str::FromStr;
 use sha2::{Digest, Sha256};
 
 use crate::error::Error;
-use crate::variables::Platform;
+use crate::platform::Platform;
 
 const MAX_BYTES: usize = 1024;
 const MAX_PLAIN_BYTES: usize = 128;

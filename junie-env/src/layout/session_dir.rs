@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::name::SessionName;
-use crate::variables::Platform;
+use crate::platform::Platform;
 
 /// The paths of one session. Making the value touches no file.
 #[derive(Clone, Debug)]

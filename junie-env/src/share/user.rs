@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Error;
 use crate::homes::real_home;
-use crate::variables::{Platform, Vars};
+use crate::platform::Platform;
+use crate::variables::Vars;
 
 /// The user's side of a share: the real home, and the variables that are the user's own.
 pub(crate) struct User<'a> {

@@ -4,7 +4,8 @@ use junie_protocol::Provider;
 use junie_scrub::{KnownSecrets, is_credential_name};
 
 use crate::homes::real_home;
-use crate::variables::{PassedSecret, PassedVariable, Platform, Vars, key_variables};
+use crate::platform::Platform;
+use crate::variables::{PassedSecret, PassedVariable, Vars, key_variables};
 
 /// The variables that the user lets through, by `passEnv` and `passSecrets`. The default is none.
 #[derive(Clone, Debug)]

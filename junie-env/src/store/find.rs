@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use crate::error::Error;
 use crate::layout::{SessionDir, SessionName, sessions_folder};
-use crate::variables::Platform;
+use crate::platform::Platform;
 
 /// A session that was found on disk.
 #[derive(Clone, Debug)]

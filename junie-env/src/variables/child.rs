@@ -12,9 +12,10 @@ use super::names::{
     project_entry,
 };
 use super::network::NetworkConfig;
-use super::vars::{Platform, Vars};
+use super::vars::Vars;
 use super::{jvm, locators};
 use crate::layout::SessionDir;
+use crate::platform::Platform;
 
 const LITELLM_URL: &str = "JUNIE_LITELLM_URL";
 const TEMP_FOLDERS: [&str; 3] = ["TMPDIR", "TMP", "TEMP"];

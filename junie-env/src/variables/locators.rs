@@ -1,6 +1,7 @@
 //! The two Linux variables by which Junie reaches the user's credential service.
 
-use super::vars::{Platform, Vars};
+use super::vars::Vars;
+use crate::platform::Platform;
 
 const MAX_PATH: usize = 4096;
 const MAX_ABSTRACT_NAME: usize = 255;

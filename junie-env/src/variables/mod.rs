@@ -13,4 +13,4 @@ pub use child::{ChildEnv, TurnSecrets};
 pub(crate) use names::project_entry;
 pub use names::{PassedSecret, PassedVariable};
 pub use network::{NetworkConfig, Proxy};
-pub use vars::{EnvSource, Platform, ProcessEnv, Vars};
+pub use vars::{EnvSource, ProcessEnv, Vars};

@@ -5,28 +5,7 @@ use std::fmt;
 
 use secrecy::{ExposeSecret, SecretString};
 
-/// Whose rules apply to variables, paths and quoting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Platform {
-    /// Linux, and any other Unix but macOS.
-    Linux,
-    /// macOS.
-    MacOs,
-    /// Windows, where the case of a variable's name does not count.
-    Windows,
-}
-
-impl Platform {
-    /// The one that this program was built for.
-    pub const CURRENT: Self = if cfg!(windows) {
-        Self::Windows
-    } else if cfg!(target_os = "macos") {
-        Self::MacOs
-    } else {
-        Self::Linux
-    };
-}
+use crate::platform::Platform;
 
 /// Gives the surrounding environment. It is asked before every turn, so keys can be rotated.
 pub trait EnvSource: Send + Sync {

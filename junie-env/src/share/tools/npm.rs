@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use junie_scrub::is_credential_name;
 use regex::Regex;
 
+use crate::platform::Platform;
 use crate::share::credentials::pattern;
 use crate::share::plan::Plan;
-use crate::variables::Platform;
 
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{([^${}?]+)(\??)\}"));
 

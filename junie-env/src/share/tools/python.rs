@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{netrc, toml_settings};
+use crate::platform::Platform;
 use crate::share::plan::Plan;
 use crate::share::settings::Sandboxing;
-use crate::variables::Platform;
 
 #[rustfmt::skip]
 const VARIABLES: [&str; 9] = [

@@ -9,8 +9,8 @@ use serde_json::{Map, Value};
 
 use super::expand::Expander;
 use super::server::{Address, Server};
+use crate::platform::Platform;
 use crate::staging::passed::Passed;
-use crate::variables::Platform;
 
 /// What Junie accepts, in milliseconds.
 const TIMEOUTS: RangeInclusive<u64> = 1_000..=3_600_000;
