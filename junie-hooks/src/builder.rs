@@ -101,7 +101,7 @@ impl GateBuilder {
 
     /// Denies a question that has been open this long: 10 minutes unless set, and a week at most.
     ///
-    /// With its time in the queue, a question is denied after three times as long.
+    /// A question that has waited twice as long in the queue is denied unasked.
     pub fn approval_timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
         self.approval_timeout = timeout
             .into()

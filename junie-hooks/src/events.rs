@@ -15,7 +15,7 @@ const MAX_UNREAD_EVENTS: usize = 1024;
 #[non_exhaustive]
 pub struct Notice {
     /// `junie_tool_denied`, `junie_tool_ask`, `junie_stop_blocked`, `junie_hook_failed` or
-    /// `junie_notices_dropped`.
+    /// `junie_notices_dropped`. An owner that reads only notices gets the fatal codes too.
     pub code: &'static str,
     /// What happened, and why.
     pub message: String,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use junie_process::Control;
-use tokio::sync::{Mutex, watch};
+use tokio::sync::{Mutex, MutexGuard, watch};
 use tokio::time::timeout;
 
 use crate::approval::{Approver, Question};
@@ -13,9 +13,7 @@ use crate::events::{EventQueue, GateEvent};
 use crate::handler::without_panic;
 use crate::output::{Decision, HookOutput};
 use crate::remembered::{Remembered, Subject};
-
-/// A question may wait behind two that take all their time, and still get all of its own.
-const TIMEOUTS_IN_QUEUE: u32 = 3;
+use crate::summary;
 
 pub(crate) struct Questions {
     pub(crate) approver: Option<Arc<dyn Approver>>,
@@ -32,7 +30,7 @@ impl Questions {
     pub(crate) fn longest_wait(&self) -> Option<Duration> {
         self.approver
             .as_ref()
-            .map(|_| self.timeout * TIMEOUTS_IN_QUEUE)
+            .map(|_| self.longest_in_queue() + self.timeout)
     }
 
     pub(crate) fn has_answers(&self) -> bool {
@@ -49,32 +47,34 @@ impl Questions {
 
     /// Allows or denies. `None` if there is nobody to ask.
     pub(crate) async fn ask(&self, question: &Question, subject: &Subject) -> Option<HookOutput> {
-        let waiting = self.queue(self.approver.as_deref()?, question, subject);
-        // Past this, Junie's own timeout would let the tool run.
-        let answer = timeout(self.longest_wait()?, waiting).await;
-        Some(answer.unwrap_or_else(|_| unanswered(question)))
+        let approver = self.approver.as_deref()?;
+        let _clocks = self.control.pause_clocks();
+        // A question that opened later could outlast Junie's own timeout, which lets the tool run.
+        Some(
+            match timeout(self.longest_in_queue(), self.queue(subject)).await {
+                Ok(Ok(_floor)) => self.put(approver, question, subject).await,
+                Ok(Err(earlier_answer)) => earlier_answer,
+                Err(_) => unanswered(question),
+            },
+        )
     }
 
-    async fn queue(
-        &self,
-        approver: &dyn Approver,
-        question: &Question,
-        subject: &Subject,
-    ) -> HookOutput {
-        let _clocks = self.control.pause_clocks();
+    /// Long enough to wait behind two questions that take all their time.
+    fn longest_in_queue(&self) -> Duration {
+        self.timeout * 2 + Duration::from_secs(1)
+    }
+
+    /// Waits for the floor, unless an answer for the session settles the call first.
+    async fn queue(&self, subject: &Subject) -> Result<MutexGuard<'_, ()>, HookOutput> {
         let mut new_answers = self.answers.subscribe();
-        let mut turn = pin!(self.floor.lock());
+        let mut floor = pin!(self.floor.lock());
         loop {
             if let Some(output) = self.recall(subject) {
-                return output;
+                return Err(output);
             }
             tokio::select! {
-                biased;
                 _ = new_answers.changed() => {}
-                _floor = &mut turn => return match self.recall(subject) {
-                    Some(output) => output,
-                    None => self.put(approver, question, subject).await,
-                },
+                floor = &mut floor => return self.recall(subject).map_or(Ok(floor), Err),
             }
         }
     }
@@ -86,8 +86,8 @@ impl Questions {
         subject: &Subject,
     ) -> HookOutput {
         self.events.push(GateEvent::QuestionOpened {
-            tool: crate::summary::one_line(&question.tool_name),
-            summary: crate::summary::of(&question.tool_input),
+            tool: summary::one_line(&question.tool_name),
+            summary: summary::of(&question.tool_input),
         });
         let _closing = self.events.push_later(GateEvent::QuestionClosed);
         let asking = without_panic(async { approver.approve(question).await });

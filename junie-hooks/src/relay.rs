@@ -58,6 +58,7 @@ impl Relay {
                 command.push_str(&format!(" || exit {BLOCK}"));
                 if Shell::CURRENT == Shell::Posix {
                     // A cancel signals Junie's whole group, and a hook that dies of it denies nothing.
+                    // SIGTERM must still end it, since Junie may abandon a hook that way.
                     command.insert_str(0, "trap '' INT; ");
                 }
                 group.insert("matcher".to_owned(), ".*".into());
