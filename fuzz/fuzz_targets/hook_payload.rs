@@ -1,4 +1,4 @@
-//! A tool keeps its name, and no answer that says "deny" lets it run.
+//! A tool call keeps its name and input, and no answer that says "deny" lets it run.
 #![no_main]
 
 use junie_hooks::{HookEvent, HookOutput};
@@ -18,10 +18,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         if let Ok(normalized) = HookEvent::from_native(event, &json) {
             let normalized = json!(normalized);
             assert_eq!(normalized["hookEventName"], event);
-            let tool = json["tool_name"]
-                .as_str()
-                .filter(|name| event == "PreToolUse" && !name.trim().is_empty());
-            assert!(tool.is_none_or(|name| normalized["toolName"] == name));
+            if event == "PreToolUse" {
+                assert_eq!(normalized["toolName"], json["tool_name"]);
+                assert_eq!(normalized["toolInput"], json["tool_input"]);
+            }
         }
     }
     if let Ok(output) = HookOutput::from_json(&json) {
