@@ -172,6 +172,7 @@ impl GateBuilder {
             events,
             has_been_reached: AtomicBool::new(false),
             denies_all: watch::Sender::new(false),
+            undecided: watch::Sender::new(()),
             session_end: OnceLock::new(),
         };
         Gate::listen(responder, relay)

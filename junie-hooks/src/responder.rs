@@ -33,6 +33,8 @@ pub(crate) struct Responder {
     pub(crate) events: Arc<EventQueue>,
     pub(crate) has_been_reached: AtomicBool,
     pub(crate) denies_all: watch::Sender<bool>,
+    /// Each tool call that is being decided holds a receiver.
+    pub(crate) undecided: watch::Sender<()>,
     /// Junie's own `SessionEnd`, kept until the gate closes so that it is delivered once.
     pub(crate) session_end: OnceLock<HookEvent>,
 }
@@ -118,6 +120,7 @@ impl Responder {
     }
 
     async fn answer_call(&self, call: Call, label: &Label) -> HookOutput {
+        let _undecided = self.undecided.subscribe();
         let decided = if self.events.has_had_fatal() && !label.is_closing {
             None
         } else {
@@ -151,6 +154,10 @@ impl Responder {
 
     /// A reason for more work may be a whole test log, so Junie gets it in full.
     async fn answer_stop(&self, answer: Option<&str>, event: HookEvent) -> HookOutput {
+        // Junie has gone past a call. It may well exit before that call's relay notices.
+        if self.undecided.receiver_count() > 0 {
+            self.note_abandoned(Kind::PreToolUse);
+        }
         let output = self
             .tell_policy(Kind::Stop, event, Kind::Stop.handler_timeout())
             .await;

@@ -215,6 +215,15 @@ async fn a_cancel_closes_the_question_with_a_denial() {
 }
 
 #[tokio::test]
+async fn a_stop_during_a_question_is_a_bypass() {
+    let mut desk = Desk::new(builder(asking()));
+    let _waiting = desk.socket.begin_bash("deploy").await;
+    let _open = desk.next().await;
+    desk.socket.stop("done").await;
+    assert_eq!(desk.gate.next_notice().await.code, "junie_gate_bypassed");
+}
+
+#[tokio::test]
 async fn with_nobody_to_ask_only_plain_rules_leave_it_to_junie() {
     let rules = json!([{"match": "deploy", "decision": "ask"}]);
     for (policy, expected) in [
