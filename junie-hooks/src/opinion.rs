@@ -70,6 +70,10 @@ impl Opinion {
         self.output.tool_decision() == Some(Decision::Ask)
     }
 
+    pub(crate) fn denies(&self) -> bool {
+        self.output.tool_decision() == Some(Decision::Deny)
+    }
+
     pub(crate) fn reason(&self) -> &str {
         self.output
             .reason

@@ -104,7 +104,7 @@ impl Policy {
     /// Whether it can never have an opinion, so that no hooks are needed.
     pub fn is_empty(&self) -> bool {
         let has_own = self.plan || !matches!(self.names, ToolNames::Any) || !self.judge.is_empty();
-        !has_own && self.plugins().next().is_none()
+        !has_own && !self.has_plugins()
     }
 
     /// Checks that it can be enforced in `project`. Call it after [`Policy::command_env`].
@@ -124,6 +124,10 @@ impl Policy {
     pub(crate) fn with_a_person(mut self, is_there: bool) -> Self {
         self.judge = self.judge.host_can_ask(is_there);
         self
+    }
+
+    pub(crate) fn has_plugins(&self) -> bool {
+        self.plugins().next().is_some()
     }
 
     /// The opinion of everything that may see the real input.
@@ -149,7 +153,7 @@ impl Policy {
         input: &HookInput,
     ) -> Result<Opinion, HandlerError> {
         for plugin in self.plugins() {
-            if opinion.output.tool_decision() == Some(Decision::Deny) {
+            if opinion.denies() {
                 break;
             }
             opinion = opinion.and(self.consult(&plugin, input).await?, plugin.source());

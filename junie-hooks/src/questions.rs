@@ -87,7 +87,7 @@ impl Questions {
     ) -> HookOutput {
         self.events.push(GateEvent::QuestionOpened {
             tool: summary::one_line(&question.tool_name),
-            summary: summary::of(&question.tool_input),
+            summary: summary::one_line(summary::telling_text(&question.tool_input)),
         });
         let _closing = self.events.push_later(GateEvent::QuestionClosed);
         let asking = without_panic(async { approver.approve(question).await });

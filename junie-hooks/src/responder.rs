@@ -18,7 +18,7 @@ use crate::output::{Decision, HookOutput};
 use crate::payload;
 use crate::policy::Policy;
 use crate::redactor::Redactor;
-use crate::tool_calls::{Call, Label, ToolCalls, failure};
+use crate::tool_calls::{Label, ToolCalls, failure};
 use crate::wire::ExtraTime;
 
 const ENDING: &str = "the turn is ending";
@@ -62,14 +62,13 @@ impl Responder {
                 tool_name,
                 tool_input,
             }) => {
-                let call = Call::new(tool_name, tool_input, &self.redactor);
-                let label = call.label();
+                let label = Label::new(&tool_name, &tool_input, &self.redactor);
                 match self.tool_calls.count(&label) {
                     Some((denial, event)) => {
                         fatal = Some(self.events.push_later(event));
                         self.tool_calls.announce(&label, denial)
                     }
-                    None => self.answer_call(call, &label).await,
+                    None => self.answer_call(tool_name, tool_input, &label).await,
                 }
             }
             Err(cause) if kind == Kind::PreToolUse => {
@@ -119,12 +118,13 @@ impl Responder {
         self.tell_policy(Kind::SessionEnd, event, patience).await;
     }
 
-    async fn answer_call(&self, call: Call, label: &Label) -> HookOutput {
+    async fn answer_call(&self, tool: String, input: Value, label: &Label) -> HookOutput {
         let _undecided = self.undecided.subscribe();
         let decided = if self.events.has_had_fatal() && !label.is_closing {
             None
         } else {
-            self.unless_denying_all(self.tool_calls.decide(call)).await
+            self.unless_denying_all(self.tool_calls.decide(tool, input))
+                .await
         };
         let Some(output) = decided else {
             return self.tool_calls.record(label, HookOutput::deny(ENDING));

@@ -6,15 +6,16 @@ const MAX_CHARS: usize = 200;
 /// The fields that say the most about a call, best first.
 const TELLING_FIELDS: [&str; 6] = ["command", "file_path", "pattern", "path", "url", "query"];
 
-/// `input` must be scrubbed already, since half a key would not be found.
-pub(crate) fn of(input: &Value) -> String {
+/// The string that says the most about a call.
+pub(crate) fn telling_text(input: &Value) -> &str {
     let telling = TELLING_FIELDS
         .iter()
         .find_map(|field| input[field].as_str());
-    one_line(telling.or_else(|| first_string(input)).unwrap_or_default())
+    telling.or_else(|| first_string(input)).unwrap_or_default()
 }
 
 /// White space and control characters become single spaces, and a long text is cut.
+/// Scrub it first, since half a key would not be found.
 pub(crate) fn one_line(text: &str) -> String {
     let mut letters = text
         .split(|letter: char| letter.is_whitespace() || letter.is_control())

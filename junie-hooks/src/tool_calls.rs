@@ -30,14 +30,6 @@ pub(crate) struct ToolCalls {
     pub(crate) count: AtomicU64,
 }
 
-/// One call, as the rules see it and as everybody else does.
-pub(crate) struct Call {
-    real_name: String,
-    real_input: Value,
-    name: String,
-    input: Value,
-}
-
 /// What is told of a call afterwards.
 pub(crate) struct Label {
     tool: String,
@@ -45,26 +37,15 @@ pub(crate) struct Label {
     pub(crate) is_closing: bool,
 }
 
-impl Call {
-    pub(crate) fn new(name: String, input: Value, redactor: &Redactor) -> Self {
-        Self {
-            name: redactor.scrub(&name).into_owned(),
-            input: redactor.scrub_strings(&input),
-            real_name: name,
-            real_input: input,
-        }
-    }
-
-    pub(crate) fn label(&self) -> Label {
-        Label {
-            tool: summary::one_line(&self.name),
-            summary: summary::of(&self.input),
-            is_closing: tools::is_closing(&self.real_name),
-        }
-    }
-}
-
 impl Label {
+    pub(crate) fn new(tool: &str, input: &Value, redactor: &Redactor) -> Self {
+        Self {
+            tool: summary::one_line(&redactor.scrub(tool)),
+            summary: summary::one_line(&redactor.scrub(summary::telling_text(input))),
+            is_closing: tools::is_closing(tool),
+        }
+    }
+
     /// For a payload that could not be read.
     pub(crate) fn unknown() -> Self {
         Self {
@@ -95,28 +76,38 @@ impl ToolCalls {
         })
     }
 
-    pub(crate) async fn decide(&self, call: Call) -> HookOutput {
-        let own =
-            without_panic(async { self.policy.own_opinion(&call.real_name, &call.real_input) });
+    /// Takes the real call, which only the rules see.
+    pub(crate) async fn decide(&self, tool: String, real_input: Value) -> HookOutput {
+        let own = without_panic(async { self.policy.own_opinion(&tool, &real_input) });
         let Some(own) = own.await else {
             return failure("the rules panicked");
         };
+        // Most calls end here, and a large file need not be scrubbed for nobody.
+        if own.denies() || !(self.policy.has_plugins() || self.concerns_person(&own)) {
+            return own.output;
+        }
         let policy = Arc::clone(&self.policy);
-        let input = self
-            .context
-            .input(HookEvent::tool_call(&call.name, call.input));
+        let call = HookEvent::tool_call(
+            self.redactor.scrub(&tool),
+            self.redactor.scrub_strings(&real_input),
+        );
+        let input = self.context.input(call);
         let consulting =
             async move { Ok((policy.consult_plugins(own, &input).await?, input.event)) };
         let (opinion, event) = match within(Kind::PreToolUse.handler_timeout(), consulting).await {
             Ok(both) => both,
             Err(cause) => return failure(&cause),
         };
-        let is_denied = opinion.output.tool_decision() == Some(Decision::Deny);
-        if is_denied || !(opinion.asks() || self.questions.has_answers()) {
+        if opinion.denies() || !self.concerns_person(&opinion) {
             return opinion.output;
         }
-        let subject = Subject::new(&call.real_name, call.real_input, &opinion.entries);
+        let subject = Subject::new(&tool, real_input, &opinion.entries);
         self.involve_person(opinion, event, &subject).await
+    }
+
+    /// A denial for the session holds even if the policy has since stopped asking.
+    fn concerns_person(&self, opinion: &Opinion) -> bool {
+        opinion.asks() || self.questions.has_answers()
     }
 
     async fn involve_person(
