@@ -6,12 +6,18 @@
 
 mod assets;
 #[cfg(unix)]
+mod approvals;
+#[cfg(unix)]
 mod canary;
+#[cfg(unix)]
+mod checks;
 #[cfg(unix)]
 mod doctor;
 #[cfg(target_os = "linux")]
 mod endings;
 mod files;
+#[cfg(unix)]
+mod guards;
 #[cfg(unix)]
 mod handlers;
 mod history;
@@ -28,6 +34,8 @@ mod scrub;
 #[cfg(unix)]
 mod serve;
 mod sessions;
+#[cfg(unix)]
+mod server;
 mod settings;
 #[cfg(unix)]
 mod toolchains;

@@ -182,13 +182,11 @@ fn a_command_that_fails_in_any_way_denies() {
         "echo garbage",
         "echo '[]'",
         "echo '{\"decision\":\"maybe\"}'",
+        "echo '{\"permit\":false}'",
         "yes",
         "sleep 60",
     ];
-    let policies = failing
-        .map(on_write)
-        .into_iter()
-        .chain([json!({"command": ["./no-such-program"]})]);
+    let policies = failing.map(on_write);
     std::thread::scope(|scope| {
         for policy in policies {
             scope.spawn(move || {
@@ -245,7 +243,7 @@ fn bad_payloads_and_a_gone_adapter_deny() {
     };
 
     assert_eq!(call(&payload("x")).json()["decision"], "allow");
-    for bad in ["", "{", "[]", &payload(&"x".repeat(17 << 20))] {
+    for bad in ["", "{", "[]", "{}", &payload(&"x".repeat(17 << 20))] {
         assert_eq!(call(bad).json()["decision"], "deny");
     }
     child.kill().unwrap();

@@ -1,0 +1,128 @@
+//! `--output-schema` and `--verify`, from the command line to Junie's `Stop` and back.
+
+use std::fs;
+
+use junie_fixtures::{Attempt, Script, ToolCall};
+use serde_json::json;
+
+use crate::world::{KEY, World};
+
+const SCHEMA: &str = "--output-schema=schema.json";
+const VERIFY: &str =
+    "--verify=echo >> runs; env > env.log; test -e fixed || { echo 1 test failed >&2; false; }";
+
+fn attempting(script: Script, attempts: impl IntoIterator<Item = Attempt>) -> World {
+    let world = World::new(script.session().finish_in_attempts(attempts));
+    world.write(
+        "schema.json",
+        json!({"type": "object", "required": ["approved"]}).to_string(),
+    );
+    world
+}
+
+/// Why Junie was sent back, each time.
+fn objections(world: &World) -> Vec<String> {
+    let hooks = world.fake.runs().remove(0).hooks;
+    let stops = hooks.iter().filter(|call| call.event == "Stop");
+    stops
+        .filter_map(|call| call.answer["reason"].as_str().map(str::to_owned))
+        .collect()
+}
+
+fn verify_runs(world: &World) -> usize {
+    fs::read(world.in_project("runs")).unwrap().len()
+}
+
+#[test]
+fn a_wrong_answer_is_mended_and_stdout_is_the_json_alone() {
+    let answers = [
+        r#"{"fine": true}"#,
+        "See [1].\n```json\n{\"approved\": true}\n```\n### Changes",
+    ];
+    let world = attempting(Script::new(), answers.map(Attempt::answer));
+    assert_eq!(
+        world.run(&["run", "go", SCHEMA]).ok().json(),
+        json!({"approved": true})
+    );
+    assert!(
+        world.fake.runs()[0]
+            .guidelines
+            .as_ref()
+            .unwrap()
+            .contains(r#""approved""#)
+    );
+    assert!(
+        matches!(&objections(&world)[..], [reason] if reason.contains("is a required property"))
+    );
+
+    let events = world.turn(&["go", SCHEMA]).ok().events();
+    let result = events.iter().find(|event| event["type"] == "result");
+    assert_eq!(result.unwrap()["data"]["output"], json!({"approved": true}));
+}
+
+#[test]
+fn an_answer_that_stays_wrong_fails_and_the_session_can_go_on() {
+    for (script, send_backs) in [(Script::new(), 3), (Script::new().skip_stop(), 0)] {
+        let world = attempting(script, [Attempt::answer("Looks good.")]);
+        let ran = world.run(&["run", "go", "--session=s", SCHEMA]);
+        assert_eq!((ran.code, ran.stdout.as_str()), (Some(1), ""));
+        assert!(
+            ran.stderr.contains("error[junie_output_invalid]"),
+            "{ran:#?}"
+        );
+        assert_eq!(objections(&world).len(), send_backs);
+        assert!(world.stored_id().is_some());
+    }
+}
+
+#[test]
+fn a_bad_schema_starts_no_turn() {
+    let world = World::new(Script::new());
+    for schema in [r#"{"type": "thing"}"#, r#"{"$ref": "other.json"}"#] {
+        world.write("schema.json", schema);
+        world
+            .turn(&["go", SCHEMA])
+            .refused("junie_output_schema_invalid");
+    }
+    assert!(world.fake.runs().is_empty());
+}
+
+#[test]
+fn a_failing_command_sends_junie_back_and_gets_no_key() {
+    let fix = Attempt::answer("fixed").after(ToolCall::write("fixed", ""));
+    let world = attempting(Script::new(), [Attempt::answer("done"), fix]);
+    assert_eq!(
+        world.turn(&["go", VERIFY]).ok().codes(false),
+        ["junie_stop_blocked"]
+    );
+    assert!(matches!(&objections(&world)[..], [reason] if reason.ends_with("\n1 test failed")));
+    assert_eq!(verify_runs(&world), 2);
+
+    let env = fs::read_to_string(world.in_project("env.log")).unwrap();
+    let home = format!("HOME={}", world.fake.runs()[0].env["HOME"]);
+    assert!(
+        env.lines().any(|line| line == home) && !env.contains(KEY),
+        "{env}"
+    );
+}
+
+#[test]
+fn the_adapter_has_the_last_word() {
+    for (script, runs) in [(Script::new(), 9), (Script::new().skip_stop(), 1)] {
+        let world = attempting(script, [Attempt::answer("done")]);
+        let ran = world.turn(&["go", VERIFY]);
+        assert_eq!(
+            (ran.code, ran.codes(true)),
+            (Some(1), vec!["junie_verify_failed".to_owned()])
+        );
+        assert_eq!(verify_runs(&world), runs);
+        assert!(world.stored_id().is_some());
+    }
+
+    let fixing = Script::new().session().tool(ToolCall::write("fixed", ""));
+    let world = World::new(fixing.finish("done").tool(ToolCall::bash("rm fixed")));
+    assert_eq!(
+        world.turn(&["go", VERIFY]).codes(true),
+        ["junie_verify_failed"]
+    );
+}
