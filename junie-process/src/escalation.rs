@@ -73,18 +73,14 @@ impl Escalation {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::seeded::seeded;
 
     const CAUSES: &[Cause] = &[Cause::Stopped, Cause::TimedOut, Cause::IdleTimedOut];
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(2651),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(seeded())]
 
         #[test]
         fn any_order_of_requests_sends_each_signal_once_and_keeps_the_first_cause(

@@ -11,6 +11,8 @@ mod exit;
 mod launcher;
 mod pipes;
 mod platform;
+#[cfg(test)]
+mod seeded;
 mod supervisor;
 mod sweep;
 

@@ -76,9 +76,9 @@ impl Mark {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::seeded::seeded;
 
     const UNLIMITED: Mark = Mark {
         root: u64::MAX,
@@ -86,11 +86,7 @@ mod tests {
     };
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(2651),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(seeded())]
 
         #[test]
         fn a_family_includes_those_below_it_and_no_others(randoms: [u64; 4], other: u64) {

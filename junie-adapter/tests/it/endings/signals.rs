@@ -145,3 +145,24 @@ fn a_message_just_after_an_interrupt_always_runs() {
     drop(orders);
     assert!(server.wait().unwrap().success());
 }
+
+#[test]
+fn ctrl_z_waits_for_a_verdict_that_junie_is_timing() {
+    let world = World::new(Script::new());
+    let policy = "grep -q '\"Bash\"' && touch asked && sleep 1 && touch decided; echo {}";
+    let config = json!({"policy": {"command": ["sh", "-c", policy]}});
+    world.write("slow.json", config.to_string());
+    let prompt = "Run the command `until [ -e resumed ]; do sleep 0.01; done`";
+    let mut command = world.program("env");
+    command.args(["--default-signal", BIN, "run", "--config=slow.json", prompt]);
+    let child = command.spawn().unwrap();
+    wait_until("the policy is asked", || world.in_project("asked").exists());
+
+    send("TSTP", child.id());
+    wait_until("the adapter has stopped", || is_stopped(child.id()));
+    let was_decided = world.in_project("decided").exists();
+    world.write("resumed", "");
+    send("CONT", child.id());
+    wait(child).ok();
+    assert!(was_decided);
+}
