@@ -1,6 +1,7 @@
 //! `bench`: each figure beside Node's and beside its target, from one run on one machine.
 
 mod data;
+mod home;
 mod measure;
 mod sandbox;
 mod scrub;
@@ -22,6 +23,7 @@ pub(crate) fn all() -> Result<()> {
     whole::replay()?;
     whole::large_record()?;
     whole::cold_run()?;
+    home::unchanged_files()?;
     whole::long_stream()?;
     whole::hook_call()?;
     sandbox::entering()?;
