@@ -18,7 +18,7 @@ use junie_env::{EnvSource, ProcessEnv};
 use junie_session::Error;
 
 use crate::cli::Command;
-use crate::commands::{describe, init, prepare, replay, scrub, sessions};
+use crate::commands::{describe, init, policy, prepare, replay, scrub, sessions};
 use crate::status::Status;
 
 fn main() -> ExitCode {
@@ -39,6 +39,7 @@ fn main() -> ExitCode {
         Command::Prepare(args) => block_on(prepare::prepare(&args, &secrets)),
         Command::Doctor(args) => block_on(doctor::doctor(&args, &secrets)),
         Command::Sessions(args) => sessions::sessions(&args, &secrets),
+        Command::Policy(action) => policy::policy(&action, &secrets),
         Command::Serve(args) => block_on(serve::serve(&args, &secrets)),
         Command::Capabilities => describe::capabilities(),
         Command::Schema { subject } => describe::schema(subject),

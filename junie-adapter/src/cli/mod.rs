@@ -1,6 +1,7 @@
 //! The table of commands and flags, which feeds parsing, help and completions.
 
 mod common;
+mod policy;
 mod run;
 mod setting_flags;
 mod words;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 pub(crate) use common::{PlaceArgs, SetupArgs, user_config_file};
+pub(crate) use policy::{CheckArgs, PolicyAction};
 pub(crate) use run::RunArgs;
 
 const EXIT_STATUS: &str =
@@ -41,6 +43,9 @@ pub(crate) enum Command {
     Doctor(DoctorArgs),
     /// List, show, clean or remove stored sessions
     Sessions(SessionsArgs),
+    /// Try the policy on a shell line
+    #[command(subcommand)]
+    Policy(PolicyAction),
     /// Serve one session to a host, as JSON lines
     Serve(ServeArgs),
     /// Print what the adapter does and does not do, as JSON

@@ -2,6 +2,7 @@
 
 pub(crate) mod describe;
 pub(crate) mod init;
+pub(crate) mod policy;
 pub(crate) mod prepare;
 pub(crate) mod replay;
 pub(crate) mod scrub;

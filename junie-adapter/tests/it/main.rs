@@ -24,6 +24,7 @@ mod history;
 mod isolation;
 #[cfg(unix)]
 mod policy;
+mod policy_check;
 #[cfg(unix)]
 mod processes;
 mod replay;

@@ -105,3 +105,8 @@ fn toolchains() {
 fn powershell() {
     check(include_str!("cases/powershell.txt"));
 }
+
+#[test]
+fn everyday_lines() {
+    check(include_str!("cases/everyday.txt"));
+}
