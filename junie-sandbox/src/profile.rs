@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::route::Route;
+use crate::route::Routes;
 use crate::{Access, Error, Plan};
 
 /// Everybody can read these by design, and they have too many entries to grant one by one.
@@ -78,13 +78,14 @@ impl Profile {
     ///
     /// [`Error::HiddenInWritable`], [`Error::UntrustedLink`], or [`Error::Rule`] for an empty path.
     pub fn plan(&self) -> Result<Plan, Error> {
+        let mut routes = Routes::default();
         let mut untrusted = Vec::new();
         for folder in &self.untrusted {
-            untrusted.push(Route::of(folder)?.real);
+            untrusted.push(routes.of(folder)?.real);
         }
         let mut rules = Vec::new();
         for (path, rule) in &self.rules {
-            let route = Route::of(path)?;
+            let route = routes.of(path)?;
             if *rule == Rule::Write {
                 untrusted.push(route.real.clone());
             }

@@ -1,5 +1,7 @@
 //! Where a path really leads, and by which links.
 
+use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -18,7 +20,7 @@ pub fn real_path(path: &Path) -> Result<PathBuf, Error> {
     Route::of(path).map(|route| route.real)
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Route {
     /// Absolute, and free of links.
     pub(crate) real: PathBuf,
@@ -26,8 +28,31 @@ pub(crate) struct Route {
     pub(crate) links: Vec<PathBuf>,
 }
 
+/// Finds many routes, and that to each parent folder only once.
+#[derive(Default)]
+pub(crate) struct Routes<'p>(HashMap<&'p OsStr, Route>);
+
+impl<'p> Routes<'p> {
+    pub(crate) fn of(&mut self, path: &'p Path) -> Result<Route, Error> {
+        let parent = path.parent().filter(|parent| parent.is_absolute());
+        let (Some(parent), Some(name)) = (parent, path.file_name()) else {
+            return Route::of(path);
+        };
+        let mut route = match self.0.get(parent.as_os_str()) {
+            Some(known) => known.clone(),
+            None => {
+                let found = self.of(parent)?;
+                self.0.insert(parent.as_os_str(), found.clone());
+                found
+            }
+        };
+        route.follow(Path::new(name));
+        Ok(route)
+    }
+}
+
 impl Route {
-    pub(crate) fn of(path: &Path) -> Result<Self, Error> {
+    fn of(path: &Path) -> Result<Self, Error> {
         let absolute = std::path::absolute(path).map_err(|cause| Error::rule(path, cause))?;
         let mut route = Self::default();
         route.follow(&absolute);
