@@ -79,6 +79,16 @@ impl<'a> User<'a> {
         }
     }
 
+    /// The variables that have other values in a session, with the values that they have here.
+    pub(super) fn home_variables(&self) -> [(&'static str, PathBuf); 4] {
+        [
+            ("HOME", self.home.clone()),
+            ("XDG_CONFIG_HOME", self.xdg_config()),
+            ("XDG_CACHE_HOME", self.xdg_cache()),
+            ("XDG_DATA_HOME", self.xdg_data()),
+        ]
+    }
+
     pub(super) fn xdg_config(&self) -> PathBuf {
         self.path_or("XDG_CONFIG_HOME", ".config")
     }

@@ -7,7 +7,7 @@ use super::{jvm, locators};
 use crate::error::Error;
 
 #[rustfmt::skip]
-pub(super) const BASICS: &[&str] = &[
+pub(crate) const BASICS: &[&str] = &[
     "PATH", "PATHEXT", "SystemRoot", "WINDIR", "COMSPEC", "TMPDIR", "TEMP", "TMP", "LANG", "LANGUAGE",
     "LC_ALL", "LC_CTYPE", "TZ", "TERM", "COLORTERM", "SHELL", "USER", "LOGNAME", "USERNAME",
 ];

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::state::Plan;
 use crate::share::credentials::Shareable;
+use crate::variables::BASICS;
 
 /// How many left-out settings one warning names.
 const MAX_NAMED: usize = 8;
@@ -53,9 +54,9 @@ impl Plan<'_> {
         }
     }
 
-    /// Whether the user lets this variable through.
+    /// Whether the session gets this variable of the user's.
     pub(crate) fn is_passed(&self, name: &str) -> bool {
-        self.child.passes(name)
+        self.child.passes(name) || BASICS.contains(&name)
     }
 
     /// Whether a share sets this variable.

@@ -53,13 +53,18 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
 
 /// Stages one XML file, and returns the local repository that it names.
 fn settings(plan: &mut Plan<'_>, file: &Path, place: &str) -> Option<PathBuf> {
-    let home = escaped(&plan.user.home.to_string_lossy());
     let text = plan.text_in(file, declared_encoding);
     let text = text.filter(|text| !text.trim().is_empty())?;
     // The copy is UTF-8, whatever the declaration says.
-    let text = (DECLARATION.replace(&text, ""))
-        .replace("${user.home}", &home)
-        .replace("${env.HOME}", &home);
+    let mut text = DECLARATION
+        .replace(&text, "")
+        .replace("${user.home}", "${env.HOME}");
+    for (name, folder) in plan.user.home_variables() {
+        text = text.replace(
+            &format!("${{env.{name}}}"),
+            &escaped(&folder.to_string_lossy()),
+        );
+    }
     let document = match Document::parse(&text) {
         Ok(document) => document,
         Err(error) => {

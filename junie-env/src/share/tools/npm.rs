@@ -78,8 +78,10 @@ fn other_managers(plan: &mut Plan<'_>) {
 
 /// Stages the user's `.npmrc`, and returns the cache that it names.
 fn settings(plan: &mut Plan<'_>, file: &Path) -> Option<PathBuf> {
-    let text = plan.text(file)?;
-    let text = text.replace("${HOME}", &plan.user.home.to_string_lossy());
+    let mut text = plan.text(file)?;
+    for (name, folder) in plan.user.home_variables() {
+        text = text.replace(&format!("${{{name}}}"), &folder.to_string_lossy());
+    }
     let (mut staged, mut cache) = (String::new(), None);
     // Comments go too, since old tokens are kept in them.
     let lines = text.lines().map(str::trim);

@@ -47,12 +47,12 @@ _auth=FAKE4
 message=FAKE-passed-7Gx2
 always-auth
 cafile=~/ca.pem
-prefix=${HOME}/global"#;
+prefix=${XDG_DATA_HOME}/npm"#;
     let (staged, warnings) = check(Share::Npm, ".npmrc", text);
     assert_eq!(
         staged,
         "registry=\"https://npm.example/\"\n@a:registry=https://a.example/\n\
-         //a.example/:_authToken=${PASSED}\nalways-auth=true\ncafile=~/ca.pem\nprefix=~/global"
+         //a.example/:_authToken=${PASSED}\nalways-auth=true\ncafile=~/ca.pem\nprefix=~/.local/share/npm"
     );
     assert!(warnings.contains("add `passSecrets: [NPM_TOKEN]`"));
     assert!(
