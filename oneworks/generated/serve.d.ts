@@ -28,9 +28,10 @@ export type Request =
       type: "reply";
     });
 /**
- * `resume` refuses a session that does not exist, and `create` replaces one that does.
+ * `resume` refuses a session that does not exist, `create` replaces one that does, and `recover`
+ * continues a first turn that was cut.
  */
-export type Continuation = "auto" | "resume" | "create";
+export type Continuation = "auto" | "resume" | "create" | "recover";
 /**
  * What a `message` holds. Only the schema needs the type: items are read one by one.
  */
@@ -53,6 +54,10 @@ export type Response =
        * The version of the program.
        */
       version: string;
+      /**
+       * The guards that this build enforces on this system, by their keys.
+       */
+      guards: string[];
     }
   | {
       type: "started";
@@ -81,6 +86,13 @@ export type Response =
        * The question.
        */
       call: Call;
+    }
+  | {
+      type: "withdrawn";
+      /**
+       * The id of the call.
+       */
+      id: number;
     }
   | (Complaint & {
       type: "error";
@@ -115,11 +127,71 @@ export type Event =
   | {
       type: "exit";
       data: Exit;
+    }
+  | {
+      type: "result";
+      data: TurnResult;
+    }
+  | {
+      type: "operation";
+      data: Operation;
     };
 /**
  * What a message holds.
  */
 export type Content = string | ToolUse[] | ToolResult[];
+/**
+ * The kind of a turn's ending.
+ */
+export type TurnStatus = "completed" | "failed" | "cancelled" | "refused";
+/**
+ * One file that Junie changed.
+ */
+export type Change = {
+  /**
+   * Relative to the project; for a renamed file, its new path.
+   */
+  path: string;
+} & Change1;
+export type Change1 =
+  | {
+      kind: "added";
+    }
+  | {
+      kind: "modified";
+    }
+  | {
+      kind: "deleted";
+    }
+  | {
+      kind: "renamed";
+      /**
+       * The path before the turn.
+       */
+      from: string;
+    };
+/**
+ * A flat label for what is going on. It claims no relation between tasks.
+ */
+export type Operation =
+  | {
+      type: "operation_started";
+      /**
+       * What the label is known by.
+       */
+      operationId: string;
+      /**
+       * The label.
+       */
+      message: string;
+    }
+  | {
+      type: "operation_completed";
+      /**
+       * What the label is known by.
+       */
+      operationId: string;
+    };
 /**
  * A question to the host.
  */
@@ -143,7 +215,10 @@ export type Call =
        * The normalized hook input.
        */
       input: HookInput;
-    };
+    }
+  | (Question & {
+      method: "approve";
+    });
 /**
  * One event in its context.
  */
@@ -219,9 +294,14 @@ export type HookInput1 =
        */
       reason: string;
     };
+/**
+ * The part of the policy that asks.
+ */
+export type QuestionSource = "rule" | "preset" | "default" | "command" | "handler" | "hostList";
 
 /**
- * The settings of the session. A relative path starts at the project.
+ * The settings of the session. A relative path starts at the project. Any key of the config may
+ * also stand here, and then wins over `config`.
  */
 export interface Start {
   /**
@@ -257,7 +337,7 @@ export interface Start {
    */
   effort?: string | null;
   /**
-   * One Works' permission mode. Only `plan` changes a turn.
+   * One Works' permission mode. `plan` denies edits; the others settle what `permissions` asks.
    */
   permissionMode?: string | null;
   /**
@@ -272,6 +352,10 @@ export interface Start {
    * The tools that Junie may use.
    */
   tools?: ToolFilter | null;
+  /**
+   * One Works' lists of what is allowed, asked about and denied.
+   */
+  permissions?: Lists | null;
   /**
    * MCP servers by name.
    */
@@ -292,6 +376,10 @@ export interface Start {
    * The calls that the host answers.
    */
   calls?: Calls | null;
+  /**
+   * Whether turns have `operation` events, a few seconds apart, that say what is going on.
+   */
+  activity?: boolean | null;
 }
 /**
  * A host's lists of tool names. Case does not count, and `*` stands for any text.
@@ -305,6 +393,24 @@ export interface ToolFilter {
    * These may not run.
    */
   exclude?: string[];
+}
+/**
+ * A host's permission lists. An entry is a tool's key, such as `Bash`, an MCP server, or a key
+ * with a scope, such as `Bash(docker:*)`.
+ */
+export interface Lists {
+  /**
+   * A scoped entry here answers a preset's question. It lifts no denial.
+   */
+  allow?: string[];
+  /**
+   * A person is asked before these.
+   */
+  ask?: string[];
+  /**
+   * These never run.
+   */
+  deny?: string[];
 }
 /**
  * A skill or an agent, as in One Works' asset plan.
@@ -339,6 +445,10 @@ export interface Calls {
    * `hook`, besides the config's policy.
    */
   hooks?: boolean;
+  /**
+   * `approve`, for a tool call that the policy asks about.
+   */
+  approve?: boolean;
 }
 /**
  * The host's answer to a `call`.
@@ -389,6 +499,10 @@ export interface Init {
    * The host's notes on its assets, handed back unread.
    */
   assetDiagnostics: unknown[];
+  /**
+   * The mode of the sandbox that Junie runs in.
+   */
+  sandbox?: string | null;
 }
 /**
  * What went wrong.
@@ -546,6 +660,80 @@ export interface Exit {
   stderr?: string | null;
 }
 /**
+ * How a turn came out, whatever the ending. A [`Report`](crate::Report) makes it.
+ */
+export interface TurnResult {
+  /**
+   * The kind of ending.
+   */
+  status: TurnStatus;
+  /**
+   * The code of the fatal error, if the turn failed or was refused.
+   */
+  code?: string | null;
+  /**
+   * The message of that error.
+   */
+  message?: string | null;
+  /**
+   * Junie's answer, or empty if it gave none.
+   */
+  answer: string;
+  /**
+   * The JSON in the answer, if an output schema asked for it and it conforms.
+   */
+  output?: unknown;
+  /**
+   * The files that Junie says it changed.
+   */
+  changes: Change[];
+  /**
+   * The tool calls that were denied, in order.
+   */
+  denied: DeniedCall[];
+  /**
+   * Input that did not come from the provider's cache, over all models.
+   */
+  inputTokens: number;
+  /**
+   * Generated tokens, over all models.
+   */
+  outputTokens: number;
+  /**
+   * Input read from the provider's cache, over all models.
+   */
+  cacheReadInputTokens: number;
+  /**
+   * Input written to the provider's cache, over all models.
+   */
+  cacheCreationInputTokens: number;
+  /**
+   * The sum of the costs that Junie gave, in US dollars. It is absent if Junie gave none.
+   */
+  costUsd?: number | null;
+  /**
+   * How long the turn took, in milliseconds.
+   */
+  durationMs: number;
+}
+/**
+ * A tool call that did not run.
+ */
+export interface DeniedCall {
+  /**
+   * Junie's name for the tool, such as `bash`.
+   */
+  tool: string;
+  /**
+   * What the call was about, such as its command or its path.
+   */
+  summary: string;
+  /**
+   * Why it was denied.
+   */
+  reason: string;
+}
+/**
  * One Works' cache entry for a session.
  */
 export interface SessionEntry {
@@ -557,4 +745,29 @@ export interface SessionEntry {
    * `OneWorks:` and the session's name.
    */
   title: string;
+}
+/**
+ * A tool call that waits for a person. It holds no known key.
+ */
+export interface Question {
+  /**
+   * Such as `Bash`, `Write` or `mcp_<server>_<tool>`.
+   */
+  toolName: string;
+  /**
+   * The tool's arguments, whole.
+   */
+  toolInput: unknown;
+  /**
+   * Why the policy asks.
+   */
+  reason: string;
+  /**
+   * The part of the policy that asks.
+   */
+  source: QuestionSource;
+  /**
+   * The tool's bare key in a host's permission lists, such as `Bash` or an MCP server's name.
+   */
+  subjectKey: string;
 }

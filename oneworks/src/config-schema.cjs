@@ -14,6 +14,7 @@ const { DEEP_MERGE_KEYS, resolveFrom, resolveFromHost } = require('./context.cjs
  * @property {string} [$ref]
  * @property {string} [description]
  * @property {string} [const]
+ * @property {string[]} [enum]
  * @property {number} [minimum]
  * @property {Node} [items]
  * @property {Node[]} [allOf]
@@ -39,7 +40,9 @@ function toZod(node) {
   const wrapped = (node.allOf ?? node.anyOf)?.find((option) => option.type !== 'null')
   if (wrapped) return toZod(wrapped)
   if (node.$ref) return toZod(definitions[node.$ref.replace('#/definitions/', '')])
-  if (node.oneOf) return z.enum(/** @type {[string]} */ (node.oneOf.map((option) => option.const)))
+  const choices = node.enum ?? node.oneOf?.map((option) => option.const)
+  if (choices) return z.enum(/** @type {[string]} */ (choices))
+  if (!node.type) return z.unknown()
 
   const types = [node.type].flat().filter((type) => type !== 'null')
   const [first, second, ...rest] = types.map((type) => ofType(type, node))

@@ -14,6 +14,8 @@
  * @typedef {'stream' | 'direct' | 'lingering'} Style
  */
 
+// The host gets one `init` and its own `stop`, and does not know `result`.
+const NOT_FOR_HOST = ['init', 'result', 'stop']
 const CANCELLED = 130
 const LINGER_MS = 60_000
 
@@ -73,7 +75,7 @@ class Handle {
 
   /** @param {Event} event */
   onEvent(event) {
-    if (this.#state === 'closed' || event.type === 'init' || event.type === 'stop') return
+    if (this.#state === 'closed' || NOT_FOR_HOST.includes(event.type)) return
     if (event.type === 'exit') return this.#endTurn(event.data)
     this.#hasFailed ||= event.type === 'error' && event.data.fatal
     this.#deliver(event)

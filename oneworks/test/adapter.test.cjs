@@ -57,7 +57,7 @@ test('the asset plan reaches Junie', async (t) => {
   }
   const seen = await host.turn({ description: 'go', systemPrompt: 'Be brief.', assetPlan })
   assert.deepEqual(seen.events[0].data.assetDiagnostics, assetPlan.diagnostics)
-  for (const text of ['["team__review"]', '["helper.md"]', '{"url":"https://example.invalid/mcp"}', 'Be brief.']) {
+  for (const text of ['["team__review"]', '["helper.md"]', '"url":"https://example.invalid/mcp"', 'Be brief.']) {
     assert(host.record().includes(text), text)
   }
 })
