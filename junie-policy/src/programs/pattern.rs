@@ -3,7 +3,7 @@
 //! | Term | Holds when |
 //! |---|---|
 //! | `a\|b*` | The next operand is one of these |
-//! | `..` | Always; it skips any number of operands |
+//! | `..` | Always; it skips any number of operands, and a word must follow |
 //! | `$` | No operand is left |
 //! | `-a\|--all` | One of these options is given, anywhere |
 //! | `-X=a\|b` | The option is given with one of these values |
@@ -69,7 +69,15 @@ fn lead(words: &[&str], arguments: &Arguments<'_>, from: usize, doubt: Doubt<'_>
     let (word, rest) = match words {
         [] => return true,
         ["$", ..] => return from >= count,
-        ["..", rest @ ..] => return (from..count).any(|from| lead(rest, arguments, from, doubt)),
+        ["..", word, rest @ ..] => {
+            return arguments
+                .operands()
+                .enumerate()
+                .skip(from)
+                .any(|(number, operand)| {
+                    is_one_of(word, &operand.text) && lead(rest, arguments, number + 1, doubt)
+                });
+        }
         [word, rest @ ..] => (word, rest),
     };
     for (number, operand) in

@@ -20,7 +20,7 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("pulumi")
         .valued("-s --stack -C --cwd")
         .asks(&[("up|update|destroy|down|import|refresh|cancel", Live), ("stack|state rm|delete", Live), ("--show-secrets", Credentials)]),
-    program("cdk cdktf sam serverless sls sst copilot amplify azd kamal cap eb nomad dep")
+    program("cdk aws-cdk cdktf sam serverless sls sst copilot amplify azd kamal cap eb nomad dep")
         .valued("--profile --stage")
         .asks(&[("deploy|destroy|remove|delete|bootstrap|sync|publish|push|up|down|rollback|terminate|run|stop", Live), ("* deploy|deploy:*|run", Live)]),
     program("packer").asks(&[("build", Live)]),
@@ -29,13 +29,13 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("ansible-vault").asks(&[("view|decrypt", Credentials)]),
     program("aws")
         .network()
-        .valued("--profile --region --endpoint-url --output --query --exclude --include")
+        .valued("--profile --region --endpoint-url --output --query --exclude --include --acl --sse --storage-class")
         .asks(&[
             ("configure get|export-credentials", Credentials),
             ("* get-secret-value|get-login-password|get-session-token", Credentials),
             ("ssm --with-decryption", Credentials),
             ("s3 rm|rb|mb|mv|website", Live),
-            ("s3 cp|sync * s3://*", Live),
+            ("s3 cp|sync * .. s3://*", Live),
         ])
         .asks_if(aws_concern),
     program("gcloud az doctl hcloud linode-cli oci ibmcloud scw openstack")
@@ -46,17 +46,17 @@ pub(super) const PROGRAMS: &[Program] = &[
             ("secrets versions access", Credentials),
             ("keyvault secret show", Credentials),
             ("repos pr update --status=completed", Merge),
-            ("storage cp|rsync * gs://*", Live),
+            ("storage cp|rsync * .. gs://*", Live),
         ])
         .asks_if(verb_concern),
     program("gsutil s3cmd rclone mc")
         .network()
-        .asks(&[("rm|rb|mb|mv|del|delete|purge|put|move", Live), ("cp|rsync|sync|copy * *:*", Live)]),
+        .asks(&[("rm|rb|mb|mv|del|delete|purge|put|move", Live), ("cp|rsync|sync|copy * .. *:*", Live)]),
     program("bq").network().asks(&[("rm", Data), ("load|mk|update", Live)]),
     program("vercel vc")
         .valued("-t --token -S --scope --cwd")
         .asks(&[("$ !-v|-h|--version", Live), ("deploy|redeploy|promote|rollback|remove|rm|.", Live), ("env|alias|domains|dns add|rm|set", Live)]),
-    program("netlify ntl firebase fly flyctl wrangler railway supabase surge heroku render convex dokku")
+    program("netlify netlify-cli ntl firebase firebase-tools fly flyctl wrangler railway supabase surge heroku render convex dokku")
         .network()
         .valued("-a --app --project -e --env")
         .asks(&[

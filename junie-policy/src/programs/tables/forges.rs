@@ -1,6 +1,6 @@
 //! The command lines of GitHub, GitLab and their kind.
 
-use crate::concern::Concern::{self, Credentials, Live, Merge, Publish, Push};
+use crate::concern::Concern::{self, Credentials, Discard, Live, Merge, Publish, Push};
 use crate::programs::arguments::Arguments;
 use crate::programs::program::{Program, program};
 
@@ -14,6 +14,7 @@ pub(super) const PROGRAMS: &[Program] = &[
             ("pr|mr merge|accept", Merge),
             ("release create|new|upload|edit|update|delete|delete-asset", Publish),
             ("gist|snippet create|new|edit|delete", Publish),
+            ("pr close -d|--delete-branch", Discard),
             ("repo sync", Push),
             ("mr create --push|--fill", Push),
             ("repo create|new|delete|archive|rename|edit|transfer", Live),

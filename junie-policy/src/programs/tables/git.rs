@@ -64,7 +64,7 @@ const GIT: &[Program] = &[
     program("branch")
         .no_files()
         .valued("--sort --format --points-at")
-        .asks(&[("-D", Discard), ("-d|--delete -f|--force", Discard)])
+        .asks(&[("-D", Discard), ("-f|--force", Discard)])
         .reads(&["$", "-l|--list|--contains|--no-contains|--merged|--no-merged"])
         .reads_if(|arguments| {
             !arguments.may_have("-d -D -m -M -c -C -f -u --delete --move --copy --force --set-upstream-to --unset-upstream --edit-description --no-list")
@@ -122,9 +122,12 @@ const GIT: &[Program] = &[
     program("checkout")
         .valued("-b -B --orphan")
         .no_files()
-        .asks(&[("-f|--force|-p|--patch|--ours|--theirs|--pathspec-from-file", Discard)])
+        .asks(&[("-f|--force|-p|--patch|--ours|--theirs|--pathspec-from-file", Discard), ("* -B", Discard)])
         .asks_if(|arguments| checks_out_files(arguments).then_some(Discard)),
-    program("switch").valued("-c -C --create").no_files().asks(&[("-f|--force|--discard-changes", Discard)]),
+    program("switch")
+        .valued("-c -C --create --force-create")
+        .no_files()
+        .asks(&[("-f|--force|--discard-changes", Discard), ("* -C|--force-create", Discard)]),
     program("checkout-index").asks(&[("-f|--force", Discard)]),
     program("read-tree").asks(&[("--reset -u", Discard)]),
     program("rm")
@@ -135,8 +138,8 @@ const GIT: &[Program] = &[
     program("gc").asks(&[("--prune=now|all", Discard)]),
     program("update-ref").asks(&[("-d", Discard)]),
     program("credential credential-store credential-osxkeychain credential-manager").asks(&[("fill|get", Credentials)]),
-    program("commit merge cherry-pick revert").valued("-m --message").inputs("-F --file").all(Look),
-    program("add update-index").all(Look),
+    program("commit merge cherry-pick revert").valued("-m --message").inputs("-F --file").files(recorded),
+    program("add update-index").files(recorded),
     program("rebase").valued("-x --exec").lines("-x --exec").no_files(),
     program("fetch pull ls-remote").network().no_files(),
     program("clone")
@@ -167,12 +170,21 @@ fn contents(arguments: &Arguments<'_>) -> Files {
         .collect()
 }
 
+/// The files are only looked at, but the repository that the command runs in is changed.
+fn recorded(arguments: &Arguments<'_>) -> Files {
+    let mut files = used(arguments.operands(), Look);
+    files.push((Arg::literal("."), Write));
+    files
+}
+
 fn history(arguments: &Arguments<'_>) -> Files {
     match arguments.has("-p -u --patch") {
         true => contents(arguments),
         false => used(arguments.operands(), Look),
     }
 }
+
+const BRANCH_NAMES: &str = "feature/* feat/* fix/* bugfix/* hotfix/* release/* chore/* origin/* upstream/* dependabot/* renovate/*";
 
 /// `git checkout` takes a branch or files. One operand is told from a branch by its looks.
 fn checks_out_files(arguments: &Arguments<'_>) -> bool {
@@ -187,7 +199,7 @@ fn checks_out_files(arguments: &Arguments<'_>) -> bool {
                 && text.starts_with(char::is_alphabetic)
                 && text.chars().all(char::is_alphanumeric)
         });
-        has_extension
+        (has_extension && !fits_any(BRANCH_NAMES, &arg.text))
             || arg.is_pattern
             || arg.text.contains('*')
             || arg.text.starts_with(['.', '/', ':'])

@@ -25,8 +25,9 @@ pub(super) const PROGRAMS: &[Program] = &[
         .lines("-c --call"),
     program("lerna changeset changesets rush jsr vsce ovsx nx turbo")
         .asks(&[("publish|unpublish|release", Publish), ("run deploy|publish|release", Publish), ("deploy", Live)]),
-    program("semantic-release release-it np gh-pages auto release-plz jreleaser")
+    program("semantic-release release-it np auto release-plz jreleaser")
         .asks(&[("!-d|-h|-v|--version|--noop|--print|--preview !update|changelog|init|check", Publish)]),
+    program("gh-pages").asks(&[("!-h|-V|--version|-n|--no-push", Publish)]),
     program("rimraf del-cli trash").all(DeleteTree),
     program("deno").runs(Runs::Interpreter("")).asks(&[("publish", Publish), ("deploy", Live), ("task deploy|publish|release", Publish)]),
     // Rust and Go.
@@ -80,7 +81,7 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("dart flutter").asks(&[("pub publish !-n", Publish)]),
     program("mix rebar3").asks(&[("hex.publish|hex.retire", Publish), ("hex publish", Publish), ("ecto.drop|ecto.reset", Data)]),
     program("cabal stack luarocks swift wasm-pack buf").asks(&[("upload|publish|push", Publish), ("package-registry publish", Publish)]),
-    program("fastlane eas expo").asks(&[(".. release|deploy|beta|deliver|pilot|supply|submit|publish|update", Publish)]),
+    program("fastlane eas eas-cli expo").asks(&[(".. release|deploy|beta|deliver|pilot|supply|submit|publish|update", Publish)]),
     program("mkdocs mike").asks(&[("gh-deploy", Publish), ("deploy -p|--push", Publish)]),
     program("hf huggingface-cli").asks(&[("upload", Publish)]),
     // The system's.
