@@ -66,6 +66,9 @@ async fn take_call(
 
     responder.has_been_reached.store(true, Ordering::Relaxed);
     let _idle_clock = responder.control.pause_idle_clock();
+    // Junie runs a tool whose hook misses its deadline, and Ctrl-Z does not stop that clock.
+    let is_urgent = kind == Kind::PreToolUse && responder.extra_time().of(kind).is_none();
+    let _suspension = is_urgent.then(|| responder.control.defer_suspension());
     match exchange(kind, length, reader, writer, &responder).await {
         Ending::Answered => {}
         Ending::RelayGaveUp => responder.note_relay_gave_up(kind),
