@@ -4,9 +4,9 @@
     reason = "a helper should fail the test that calls it"
 )]
 
-mod assets;
 #[cfg(unix)]
 mod approvals;
+mod assets;
 #[cfg(unix)]
 mod canary;
 #[cfg(unix)]
@@ -34,9 +34,9 @@ mod sandbox;
 mod scrub;
 #[cfg(unix)]
 mod serve;
-mod sessions;
 #[cfg(unix)]
 mod server;
+mod sessions;
 mod settings;
 #[cfg(unix)]
 mod toolchains;

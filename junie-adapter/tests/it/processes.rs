@@ -180,18 +180,15 @@ fn direct_mode_keeps_junies_text_out_of_the_events() {
 mod memory {
     use super::*;
 
+    /// Leaves out the program's own code, of which a debug build maps 25 MiB or more.
     fn peak_mib(child: &Child) -> u64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let line = status
-            .lines()
-            .find(|line| line.starts_with("VmHWM"))
-            .unwrap();
-        line.split_whitespace()
-            .nth(1)
-            .unwrap()
-            .parse::<u64>()
-            .unwrap()
-            / 1024
+        let kib = |name: &str| -> u64 {
+            let value = status.lines().find_map(|line| line.strip_prefix(name));
+            let number = value.unwrap().trim_end_matches("kB");
+            number.trim().parse().unwrap()
+        };
+        (kib("VmHWM:") - kib("RssFile:")) / 1024
     }
 
     #[test]
@@ -207,7 +204,7 @@ mod memory {
         let peak = peak_mib(&child);
         world.write("go on", "");
         wait(child).ok();
-        assert!(peak < 32, "{peak} MiB");
+        assert!(peak < 16, "{peak} MiB");
     }
 
     #[test]
@@ -228,7 +225,9 @@ mod memory {
             std::thread::sleep(std::time::Duration::from_millis(300));
             written() == before
         });
-        assert!(!world.in_project("flooded").exists() && peak_mib(&child) < 32);
+        assert!(!world.in_project("flooded").exists());
+        let peak = peak_mib(&child);
+        assert!(peak < 16, "{peak} MiB");
         assert!(wait(child).ok().events().len() > 40_000);
     }
 }
