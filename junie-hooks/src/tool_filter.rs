@@ -12,6 +12,10 @@ const KEYS: [&str; 2] = ["include", "exclude"];
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
+#[expect(
+    clippy::manual_non_exhaustive,
+    reason = "the private field checks the other keys"
+)]
 pub struct ToolFilter {
     /// Unless it is empty, only these may run.
     pub include: Vec<String>,

@@ -3,19 +3,22 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use crate::layers;
 use crate::tools::{cargo, npm, npm_install, root, run};
+use crate::{circles, layers};
 
 const CODES_PAGE: &str = "docs/events.md";
+const WARNINGS_SOURCE: &str = "junie-session/src/config/fail_on.rs";
 
 pub(crate) fn all() -> Result<()> {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("fmt --manifest-path fuzz/Cargo.toml --check"))?;
     layers::check()?;
+    circles::check(None)?;
     check_codes()?;
+    check_warnings()?;
     run(&mut cargo(
         "clippy --workspace --all-targets --all-features -- -D warnings",
     ))?;
@@ -52,6 +55,17 @@ fn check_codes() -> Result<()> {
         differences.is_empty(),
         "the code and {CODES_PAGE} disagree on {differences:?}"
     );
+    Ok(())
+}
+
+/// `--fail-on` refuses a code that it does not know, so it must know every warning.
+fn check_warnings() -> Result<()> {
+    let page = fs::read_to_string(root().join(CODES_PAGE))?;
+    let table = page.split("\n**").find(|part| part.starts_with("Warnings"));
+    let warnings = codes_in(table.context("the table of warnings is gone")?, &['`']);
+    let known = codes_in(&fs::read_to_string(root().join(WARNINGS_SOURCE))?, &['"']);
+    let missing: Vec<_> = warnings.difference(&known).collect();
+    ensure!(missing.is_empty(), "{WARNINGS_SOURCE} lacks {missing:?}");
     Ok(())
 }
 
