@@ -1,4 +1,8 @@
 //! Tests of the judge. Every line in them is only judged, never run.
+#![allow(
+    clippy::unwrap_used,
+    reason = "a helper should fail the test that calls it"
+)]
 
 mod cases;
 mod laws;

@@ -11,10 +11,14 @@ use super::facts;
 use crate::status::Status;
 use crate::view::{print, say};
 
+const ENCRYPTED_RECORD: &str = "Newer builds of Junie encrypt their record of the environment, \
+    so a key in it cannot be masked. `sessions remove` deletes it.";
+
 pub(super) fn clean(sessions: &[SessionDir], secrets: &KnownSecrets) -> Result<Status, Error> {
     for session in sessions {
         clean_one(session, secrets)?;
     }
+    say(ENCRYPTED_RECORD);
     Ok(Status::Success)
 }
 
@@ -26,6 +30,7 @@ pub(super) fn clean_idle(state_dir: &Path, secrets: &KnownSecrets) -> Result<Sta
             other => other?,
         }
     }
+    say(ENCRYPTED_RECORD);
     Ok(Status::Success)
 }
 
