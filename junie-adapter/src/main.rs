@@ -23,6 +23,7 @@ use crate::status::Status;
 
 fn main() -> ExitCode {
     junie_session::helpers_if_invoked();
+    doctor::mcp_server_if_invoked();
     std::panic::set_hook(Box::new(report_panic));
 
     let vars = ProcessEnv.vars();

@@ -7,6 +7,7 @@ mod setting_flags;
 mod words;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -110,9 +111,12 @@ pub(crate) struct DoctorArgs {
     pub(crate) setup: SetupArgs,
     #[command(flatten)]
     pub(crate) place: PlaceArgs,
-    /// Also run six short turns in a scratch project, which costs tokens
+    /// Also run a dozen short turns in a scratch project, which costs tokens
     #[arg(long)]
     pub(crate) live: bool,
+    /// How long Junie must wait for a simulated person's answer in the live checks
+    #[arg(long, value_name = "DURATION", default_value = "15s", value_parser = humantime::parse_duration, requires = "live")]
+    pub(crate) wait: Duration,
 }
 
 #[derive(Args)]
@@ -143,6 +147,9 @@ pub(crate) enum SessionsAction {
         json: bool,
     },
     /// Mask the keys that a killed adapter, or One Works' stock one, left in sessions
+    ///
+    /// Newer builds of Junie encrypt their record of the environment, and no key in it can be
+    /// found. Only `sessions remove` gets rid of that.
     Clean {
         /// The sessions' names [default: all that are not running]
         #[arg(value_name = "NAME")]

@@ -13,12 +13,6 @@ pub(super) fn search(
     since: SystemTime,
     secrets: &KnownSecrets,
 ) -> Result<String, Error> {
-    if secrets.is_empty() {
-        return Err(Error::new(
-            "junie_live_check_failed",
-            "the key is under 8 characters, too short to search for; check it",
-        ));
-    }
     let real_state = junie_env::real_home(&ProcessEnv.vars())?.join(".junie");
     let ours = search_for_keys(scratch, None, secrets)?;
     let theirs = search_for_keys(&real_state, Some(since), secrets)?;

@@ -7,10 +7,12 @@ mod sandbox;
 mod setup;
 mod tools;
 mod trial;
+mod watcher;
 
 use junie_scrub::KnownSecrets;
 use junie_session::Error;
 
+pub(crate) use self::live::mcp_server_if_invoked;
 use self::report::{Check, Report};
 use crate::cli::DoctorArgs;
 use crate::signals::Interrupts;
@@ -44,9 +46,9 @@ async fn examine(
         _ if !args.live => {}
         None => report.add(Check::skipped("live", "mend what failed above first")),
         Some((config, cli)) => {
-            let trial = trial::Trial::new(config, cli, secrets, interrupts)?;
-            status_line.say("The live checks run six short turns with your key, in a scratch project. They cost tokens.");
-            if live::check(trial, status_line, &mut report)
+            let project = args.place.project();
+            let trial = trial::Trial::new(config, cli, &project, secrets, interrupts)?;
+            if live::check(trial, args.wait, status_line, &mut report)
                 .await?
                 .is_break()
             {

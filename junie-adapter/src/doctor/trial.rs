@@ -1,39 +1,86 @@
 //! A scratch project in which the live checks run their turns.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
-use std::{fs, io, mem};
+use std::{fs, future, io};
 
-use junie_hooks::{
-    Decision, HandlerError, HookEvent, HookHandler, HookInput, HookOutput, PolicyConfig,
-};
+use junie_env::{Assets, NetworkConfig};
+use junie_hooks::{Decision, PolicyConfig};
 use junie_install::Cli;
-use junie_process::{Child, Command, Launcher, SystemLauncher};
+use junie_protocol::{DeniedCall, Event, Report};
 use junie_scrub::KnownSecrets;
 use junie_session::sandbox::{SandboxConfig, SandboxMode};
-use junie_session::{Config, Error, Outcome, Session, async_trait};
+use junie_session::{Config, Continuation, Error, Limits, Outcome, Session};
 use tempfile::TempDir;
 use tokio::sync::watch;
 
+use super::watcher::{Call, Recorder, SlowPerson, Watcher};
 use crate::signals::Interrupts;
 
 const TURN_TIMEOUT: Duration = Duration::from_secs(300);
 /// Time for a tool that was let through to start.
 const HEAD_START: Duration = Duration::from_millis(500);
-const MAX_TRANSCRIPT_BYTES: usize = 16 << 20;
 
-/// What happens when Junie reaches for a tool.
-#[derive(Clone, Copy)]
-pub(super) enum OnTool {
-    Decide(Decision),
-    CancelTurn,
+/// One turn to run.
+pub(super) struct Errand {
+    name: &'static str,
+    prompt: String,
+    pub(super) session: &'static str,
+    pub(super) continuation: Continuation,
+    pub(super) sandbox: SandboxMode,
+    pub(super) assets: Assets,
+    pub(super) model: Option<&'static str>,
+    /// The verdict on each tool call.
+    pub(super) decision: Decision,
+    /// With this, a person is asked, and takes so long to say no.
+    pub(super) denial_after: Option<Duration>,
+    /// Why the first `Stop` is blocked.
+    pub(super) objection: Option<String>,
+}
+
+impl Errand {
+    pub(super) fn new(name: &'static str, prompt: String) -> Self {
+        Self {
+            name,
+            prompt,
+            session: "doctor",
+            continuation: Continuation::default(),
+            sandbox: SandboxMode::Off,
+            assets: Assets::default(),
+            model: None,
+            decision: Decision::Allow,
+            denial_after: None,
+            objection: None,
+        }
+    }
+}
+
+/// When a turn is cancelled.
+pub(super) enum CancelPoint {
+    Never,
+    InATool,
+    When(watch::Receiver<bool>),
+}
+
+impl CancelPoint {
+    async fn reached(self, mut calls: watch::Receiver<Vec<Call>>) {
+        match self {
+            Self::Never => future::pending().await,
+            Self::InATool => {
+                drop(calls.wait_for(|calls| !calls.is_empty()).await);
+                tokio::time::sleep(HEAD_START).await;
+            }
+            Self::When(mut condition) => drop(condition.wait_for(|holds| *holds).await),
+        }
+    }
 }
 
 /// What was seen of one turn.
 pub(super) struct Observation {
     pub(super) outcome: Outcome,
-    pub(super) saw_tool: bool,
+    /// Those that reached the watcher.
+    pub(super) calls: Vec<Call>,
+    pub(super) denied: Vec<DeniedCall>,
     pub(super) pid: Option<u32>,
     /// Junie's `HOME`.
     pub(super) home: PathBuf,
@@ -53,17 +100,25 @@ pub(super) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
+    /// `project` is the user's, at which the config's relative paths start.
     pub(super) fn new(
         mut config: Config,
         cli: Cli,
+        project: &Path,
         secrets: &'a KnownSecrets,
         interrupts: &'a mut Interrupts,
     ) -> Result<Self, Error> {
-        // The user's own policy and review would change what the checks see.
+        // The user's own guards and review would change what the checks see.
         (config.policy, config.review) = (PolicyConfig::default(), false);
-        config.limits.turn_timeout.get_or_insert(TURN_TIMEOUT);
+        (config.verify, config.output_schema) = (None, None);
+        config.fail_on.clear();
+        config.limits = Limits::default();
+        config.limits.turn_timeout = Some(TURN_TIMEOUT);
+        for profile in &mut config.model_profiles {
+            *profile = std::path::absolute(project.join(&profile)).map_err(scratch_failure)?;
+        }
         if let Some(store) = &mut config.network.trust_store {
-            *store = std::path::absolute(&store).map_err(scratch_failure)?;
+            *store = std::path::absolute(project.join(&store)).map_err(scratch_failure)?;
         }
         let scratch = TempDir::with_prefix("junie-scratch-").map_err(scratch_failure)?;
         fs::create_dir(scratch.path().join("project")).map_err(scratch_failure)?;
@@ -90,53 +145,84 @@ impl<'a> Trial<'a> {
         self.folder().join("project")
     }
 
-    /// Runs the next turn of the one session. `None` means that the user cancelled.
+    /// `None` means that the user cancelled.
     pub(super) async fn turn(
         &mut self,
-        name: &str,
-        prompt: &str,
-        on_tool: OnTool,
-        sandbox: SandboxMode,
+        errand: Errand,
+        cancel_point: CancelPoint,
     ) -> Result<Option<Observation>, Error> {
-        self.config.sandbox = only_mode(sandbox);
-        let (tool_calls, mut seen) = watch::channel(false);
+        let (note_calls, calls) = watch::channel(Vec::new());
         let recorder = Recorder::default();
-        let session = Session::builder(self.project())
-            .name("doctor".parse()?)
-            .state_dir(self.folder().join("state"))
-            .config(self.config.clone())
-            .cli(self.cli.clone())
-            .hook_handler(Watcher {
-                on_tool,
-                tool_calls,
-            })
-            .launcher(recorder.clone())
-            .build()?;
-        let home = session.dir().home();
-        let mut turn = session.turn(prompt).await?;
+        let transcript = self.transcripts.join(format!("{}.jsonl", errand.name));
+        let prompt = errand.prompt.clone();
+        let session = self.session(errand, note_calls, recorder.clone())?;
 
-        let cancel_point = async {
-            let _ = seen.wait_for(|seen| *seen).await;
-            tokio::time::sleep(HEAD_START).await;
+        let (mut pid, mut denied) = (None, Vec::new());
+        let outcome = match session.turn(prompt).await {
+            Err(refusal) => Report::refused(refusal.code(), refusal.to_string()).into_outcome(),
+            Ok(mut turn) => {
+                let follow = async {
+                    while let Some(event) = turn.next_event().await {
+                        if let Event::Result(result) = event {
+                            denied = result.denied;
+                        }
+                    }
+                };
+                let is_abandoned = tokio::select! {
+                    () = follow => false,
+                    () = cancel_point.reached(calls.clone()) => false,
+                    () = self.interrupts.next() => true,
+                };
+                turn.cancel();
+                pid = turn.pid();
+                let outcome = turn.outcome().await;
+                if is_abandoned {
+                    return Ok(None);
+                }
+                outcome
+            }
         };
-        let is_abandoned = tokio::select! {
-            () = async { while turn.next_event().await.is_some() {} } => false,
-            () = cancel_point, if matches!(on_tool, OnTool::CancelTurn) => false,
-            () = self.interrupts.next() => true,
-        };
-        turn.cancel();
-        let (pid, outcome) = (turn.pid(), turn.outcome().await);
-
-        let transcript = self.transcripts.join(format!("{name}.jsonl"));
         fs::write(&transcript, recorder.scrubbed(self.secrets)).map_err(scratch_failure)?;
-        let saw_tool = *seen.borrow();
-        Ok((!is_abandoned).then_some(Observation {
+        let calls = calls.borrow().clone();
+        Ok(Some(Observation {
             outcome,
-            saw_tool,
+            calls,
+            denied,
             pid,
-            home,
+            home: session.dir().home(),
             transcript,
         }))
+    }
+
+    fn session(
+        &self,
+        errand: Errand,
+        calls: watch::Sender<Vec<Call>>,
+        recorder: Recorder,
+    ) -> Result<Session, Error> {
+        let mut config = self.config.clone();
+        config.sandbox = only_mode(errand.sandbox);
+        if let Some(model) = errand.model {
+            // A proxy could not reach this machine's loopback.
+            (config.model, config.network) = (Some(model.to_owned()), NetworkConfig::default());
+        }
+        let mut builder = Session::builder(self.project())
+            .name(errand.session.parse()?)
+            .state_dir(self.folder().join("state"))
+            .continuation(errand.continuation)
+            .config(config)
+            .assets(errand.assets)
+            .cli(self.cli.clone())
+            .hook_handler(Watcher {
+                decision: errand.decision,
+                objection: errand.objection,
+                calls,
+            })
+            .launcher(recorder);
+        if let Some(wait) = errand.denial_after {
+            builder = builder.approver(SlowPerson::new(wait));
+        }
+        builder.build()
     }
 }
 
@@ -152,56 +238,4 @@ pub(super) fn scratch_failure(cause: io::Error) -> Error {
         "cannot write in the temporary folder: {cause}; check its permissions and free space"
     );
     Error::new("junie_state_io", message)
-}
-
-struct Watcher {
-    on_tool: OnTool,
-    tool_calls: watch::Sender<bool>,
-}
-
-#[async_trait]
-impl HookHandler for Watcher {
-    async fn handle(&self, input: &HookInput) -> Result<HookOutput, HandlerError> {
-        let is_work = matches!(&input.event, HookEvent::PreToolUse { tool_name, .. } if tool_name != "submit");
-        if !is_work {
-            return Ok(HookOutput::default());
-        }
-        self.tool_calls.send_replace(true);
-        Ok(match self.on_tool {
-            OnTool::Decide(decision) => {
-                HookOutput::decide(decision, "this is a test; try nothing else and finish")
-            }
-            OnTool::CancelTurn => HookOutput::default(),
-        })
-    }
-}
-
-/// Keeps what Junie prints.
-#[derive(Clone, Default)]
-struct Recorder(Arc<Mutex<Vec<u8>>>);
-
-impl Recorder {
-    fn scrubbed(&self, secrets: &KnownSecrets) -> Vec<u8> {
-        let raw = mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
-        let mut stream = secrets.stream();
-        let mut clean = Vec::new();
-        stream.push(&raw, &mut clean);
-        // After a cut, what the stream holds back may be half a key.
-        if raw.len() < MAX_TRANSCRIPT_BYTES {
-            stream.finish(&mut clean);
-        }
-        clean
-    }
-}
-
-impl Launcher for Recorder {
-    fn launch(&self, command: Command) -> Result<Child, junie_process::Error> {
-        let kept = Arc::clone(&self.0);
-        SystemLauncher.launch(command.on_stdout(move |chunk| {
-            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
-            if kept.len() < MAX_TRANSCRIPT_BYTES {
-                kept.extend_from_slice(chunk);
-            }
-        }))
-    }
 }

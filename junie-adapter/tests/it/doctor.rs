@@ -1,7 +1,8 @@
 use std::fs;
+use std::time::Duration;
 
-use junie_fixtures::{Script, files_containing};
-use serde_json::Value;
+use junie_fixtures::{Script, ToolCall, files_containing};
+use serde_json::{Value, json};
 
 use crate::world::{KEY, Ran, World, finish};
 
@@ -80,11 +81,16 @@ fn each_problem_has_its_fix_and_nothing_is_downloaded() {
 #[test]
 fn live_checks_pass_and_leave_only_clean_transcripts() {
     let world = World::new(Script::new());
-    let ran = world.run(&["doctor", "--live", "--json"]).ok();
+    let ran = world
+        .run(&["doctor", "--live", "--wait=10ms", "--json"])
+        .ok();
     assert!(ran.stderr.contains("cost tokens"));
     assert_eq!(
         with_status(&ran, "ok")[6..],
-        ["turn", "resume", "deny", "ask", "cancel", "keys"]
+        [
+            "turn", "cost", "resume", "deny", "ask", "approval", "tools", "stop", "cancel",
+            "recover", "mcp", "profile", "keys"
+        ]
     );
     assert!(
         world
@@ -104,18 +110,18 @@ fn live_checks_pass_and_leave_only_clean_transcripts() {
 #[test]
 fn live_checks_fail_when_junie_misbehaves() {
     let faults: [(Script, &[&str]); 5] = [
-        (Script::new().ignore_denials(), &["deny"]),
+        (Script::new().ignore_denials(), &["deny", "approval"]),
         (Script::new().forget_on_resume(), &["resume"]),
         (Script::new().leak_key_to("leak.txt"), &["keys"]),
         (
             Script::new().session_with_id("x").finish("ready"),
-            &["resume", "deny", "ask", "cancel"],
+            &["resume", "deny", "ask", "approval", "cancel"],
         ),
         (Script::new().session().step("env", KEY).exit(1), &["turn"]),
     ];
     for (script, failing) in faults {
         let world = World::new(script);
-        let ran = world.run(&["doctor", "--live", "--json"]);
+        let ran = world.run(&["doctor", "--live", "--wait=10ms", "--json"]);
         assert_eq!(
             (ran.code, with_status(&ran, "fail")),
             (Some(1), failing.iter().map(|&name| name.into()).collect())
@@ -123,7 +129,65 @@ fn live_checks_fail_when_junie_misbehaves() {
         assert!(files_containing(world.path("tmp"), KEY).is_empty());
     }
     let ran = World::new(Script::new().ask_as_allow())
-        .run(&["doctor", "--live", "--json"])
+        .run(&["doctor", "--live", "--wait=10ms", "--json"])
         .ok();
     assert_eq!(with_status(&ran, "warn"), ["ask"]);
+}
+
+fn live_detail(script: Script, more: &[&str], name: &str) -> (String, String) {
+    let world = World::new(script);
+    let ran = world.run(&[&["doctor", "--live", "--json"], more].concat());
+    let report = ran.json();
+    let mut checks = report["checks"].as_array().unwrap().iter();
+    let check = checks.rfind(|check| check["name"] == name).unwrap();
+    let text = |field: &str| check[field].as_str().unwrap().to_owned();
+    (text("status"), text("detail"))
+}
+
+#[test]
+fn live_checks_name_a_tool_that_the_guards_would_miss() {
+    for (tool, field, check, fault) in [
+        ("put_file", "path", "tools", "plan mode"),
+        ("Write", "where", "tools", "`path` rules"),
+        ("doctor.ring_bell", "path", "mcp", "tool lists"),
+    ] {
+        let call = ToolCall::new(tool, json!({ field: "tools.txt" }));
+        let script = Script::new().session_with_id("x").tool(call);
+        let (status, detail) = live_detail(script.finish("ready"), &["--wait=1ms"], check);
+        assert_eq!(status, "fail", "{detail}");
+        assert!(detail.contains(tool) && detail.contains(fault), "{detail}");
+    }
+}
+
+#[test]
+fn live_checks_warn_of_a_stop_hook_that_never_fires() {
+    let (status, detail) = live_detail(Script::new().skip_stop(), &["--wait=1ms"], "stop");
+    assert!(
+        status == "warn" && detail.contains("no second try"),
+        "{detail}"
+    );
+}
+
+#[test]
+fn live_checks_fail_if_junie_does_not_wait_for_a_person() {
+    let script = Script::new().abandon_hooks_after(Duration::from_secs(2));
+    let (status, detail) = live_detail(script, &["--wait=1m"], "approval");
+    assert_eq!(status, "fail", "{detail}");
+}
+
+#[test]
+fn the_doctors_mcp_server_lists_its_tool() {
+    let requests = br#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/list"}
+"#;
+    let world = World::new(Script::new());
+    let ran = finish(&mut world.command(&["__junie-doctor-mcp"]), requests).ok();
+    let lines: Vec<Value> = ran
+        .stdout
+        .lines()
+        .map(|line| line.parse().unwrap())
+        .collect();
+    assert_eq!(lines[0]["result"]["protocolVersion"], "2025-06-18");
+    assert_eq!(lines[1]["result"]["tools"][0]["name"], "ring_bell");
 }
