@@ -31,10 +31,10 @@ enum Task {
     },
     /// Check the libraries' public items against the last release
     Semver,
-    /// Show two simulated turns, which need no account
+    /// Show `init` and two simulated turns, which need no account
     Demo,
-    /// Measure speed and memory beside Node
-    Bench,
+    /// Measure speed and memory beside Node: all of it, or the named parts
+    Bench { names: Vec<String> },
     /// Kill, crowd and wear out the adapter
     Faults,
     /// Fuzz every target, or the named ones
@@ -63,7 +63,7 @@ fn main() -> Result<()> {
         Task::Circles { name } => circles::check(name.as_deref()),
         Task::Semver => semver::check(),
         Task::Demo => demo::show(),
-        Task::Bench => bench::all(),
+        Task::Bench { names } => bench::measure(&names),
         Task::Faults => test::faults(),
         Task::Fuzz { seconds, targets } => fuzz::run(seconds, targets),
         Task::Codegen => dist::codegen(),

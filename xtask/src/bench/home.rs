@@ -3,18 +3,16 @@
 use std::fs;
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::measure::{Target, process_millis, race, report, versus};
-use crate::scratch::Scratch;
+use super::programs::instant_turn;
 use crate::tools::built;
 
 const FILES: usize = 100_000;
 const FILES_PER_FOLDER: usize = 20;
 
 pub(super) fn unchanged_files() -> Result<()> {
-    let script = json!({ "actions": [{ "Session": null }, { "Finish": "Done." }] });
-    let scratch = Scratch::new("release", &script)?;
+    let scratch = instant_turn()?;
     let program = built("release", "junie-adapter")?;
     let turn = |session: &str| {
         let args = [

@@ -31,6 +31,18 @@ pub(super) fn report(work: &str, value: f64, unit: &str, detail: &str, target: T
     );
 }
 
+/// The milliseconds for an input, and for a tenth of it.
+pub(super) fn report_growth(work: &str, (large, small): (f64, f64)) {
+    let detail = versus(large, small);
+    report(
+        work,
+        large / small,
+        "times the time",
+        &detail,
+        Target::AtMost(12.0),
+    );
+}
+
 pub(super) fn versus(first: f64, second: f64) -> String {
     format!("{first:.1} ms against {second:.1} ms")
 }
@@ -47,6 +59,13 @@ pub(super) fn race(
         seconds.push(second()?);
     }
     Ok((median(firsts), median(seconds)))
+}
+
+pub(super) fn typical(rounds: usize, mut work: impl FnMut() -> Result<f64>) -> Result<f64> {
+    (0..rounds)
+        .map(|_| work())
+        .collect::<Result<_>>()
+        .map(median)
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

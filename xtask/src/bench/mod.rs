@@ -1,36 +1,67 @@
 //! `bench`: each figure beside Node's and beside its target, from one run on one machine.
 
 mod data;
+mod history;
 mod home;
+mod hooks;
 mod measure;
+mod policy;
+mod programs;
 mod sandbox;
 mod scrub;
 mod whole;
 
-use anyhow::{Context, Result};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
 
 pub(crate) use self::measure::print_peak;
 use self::measure::{Target, report};
 use crate::tools::{built, cargo, read, run};
 
-pub(crate) fn all() -> Result<()> {
+type Benchmark = fn() -> Result<()>;
+
+const BENCHMARKS: [(&str, Benchmark); 16] = [
+    ("run", whole::cold_runs),
+    ("sandbox", sandbox::entering),
+    ("home", home::unchanged_files),
+    ("hook", hooks::preset_call),
+    ("payload", hooks::large_payloads),
+    ("replay", whole::replay),
+    ("stream", whole::long_stream),
+    ("list", history::list),
+    ("scrub-config", scrub::config),
+    ("scrub-log", scrub::log),
+    ("scrub-memory", whole::json_scrub),
+    ("record", whole::large_record),
+    ("line", policy::growth),
+    ("history", history::growth),
+    ("scrub-growth", scrub::growth),
+    ("install", install),
+];
+
+/// Runs those that are named, or all.
+pub(crate) fn measure(names: &[String]) -> Result<()> {
+    let known = BENCHMARKS.map(|(name, _)| name);
+    ensure!(
+        names.iter().all(|name| known.contains(&name.as_str())),
+        "the benchmarks are {}",
+        known.join(", ")
+    );
     if cfg!(debug_assertions) {
         // Some of the work runs in this process, so it must be optimized too.
         run(&mut cargo("build --release"))?;
-        return run(std::process::Command::new(built("release", "xtask")?).arg("bench"));
+        return run(Command::new(built("release", "xtask")?)
+            .arg("bench")
+            .args(names));
     }
     println!("| Work | Measured | Target | Met |\n|---|---|---|---|");
-    whole::replay()?;
-    whole::large_record()?;
-    whole::cold_run()?;
-    home::unchanged_files()?;
-    whole::long_stream()?;
-    whole::hook_call()?;
-    sandbox::entering()?;
-    scrub::config()?;
-    scrub::log()?;
-    scrub::growth()?;
-    install()
+    for (name, benchmark) in BENCHMARKS {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            benchmark()?;
+        }
+    }
+    Ok(())
 }
 
 fn install() -> Result<()> {

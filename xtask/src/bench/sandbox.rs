@@ -3,18 +3,16 @@
 use std::fs;
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::measure::{Target, process_millis, race, report, versus};
-use crate::scratch::Scratch;
+use super::programs::instant_turn;
 use crate::tools::built;
 
 const HOME_ENTRIES: usize = 1_000;
 
 /// Planning, granting each entry of the home, entering and leaving are all in the difference.
 pub(super) fn entering() -> Result<()> {
-    let script = json!({ "actions": [{ "Session": null }, { "Finish": "Done." }] });
-    let scratch = Scratch::new("release", &script)?;
+    let scratch = instant_turn()?;
     let home = scratch.file("..");
     fs::create_dir(home.join(".ssh"))?;
     for index in 0..HOME_ENTRIES / 2 {
