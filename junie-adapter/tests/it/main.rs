@@ -22,6 +22,9 @@ mod guards;
 mod handlers;
 mod history;
 mod isolation;
+// Its examples are for a Unix shell.
+#[cfg(unix)]
+mod manual;
 #[cfg(unix)]
 mod policy;
 mod policy_check;
@@ -38,6 +41,9 @@ mod serve;
 mod server;
 mod sessions;
 mod settings;
+// It needs util-linux's `script`.
+#[cfg(target_os = "linux")]
+mod terminal;
 #[cfg(unix)]
 mod toolchains;
 #[cfg(unix)]
