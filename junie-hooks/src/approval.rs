@@ -34,6 +34,8 @@ pub struct Question {
     pub source: QuestionSource,
     /// The tool's bare key in a host's permission lists, such as `Bash` or an MCP server's name.
     pub subject_key: String,
+    /// The entries of the host's lists that ask, as they were written, if nothing else does.
+    pub list_entries: Vec<String>,
 }
 
 impl Question {
@@ -51,6 +53,7 @@ impl Question {
             tool_input: input,
             reason: reason.into(),
             source,
+            list_entries: Vec::new(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Where the verdicts on one tool call stand, and who is behind a question.
 
+use std::collections::BTreeSet;
+
 use junie_policy::{Source, Verdict};
 
 use crate::approval::QuestionSource;
@@ -35,7 +37,7 @@ impl Opinion {
             .findings
             .iter()
             .filter_map(|part| part.ruling.as_ref());
-        let entries: Option<Vec<String>> = of_parts
+        let entries: Option<BTreeSet<String>> = of_parts
             .chain([ruling])
             .filter(|ruling| ruling.decision == junie_policy::Decision::Ask)
             .map(|ruling| match &ruling.source {
@@ -46,7 +48,7 @@ impl Opinion {
         Self {
             output: HookOutput::decide(decision, &ruling.reason),
             source: Some(source),
-            entries: entries.unwrap_or_default(),
+            entries: entries.into_iter().flatten().collect(),
         }
     }
 

@@ -127,7 +127,11 @@ impl ToolCalls {
         {
             let source = opinion.source.unwrap_or(QuestionSource::Handler);
             let reason = self.redactor.short(opinion.reason());
-            let question = Question::new(tool_name, tool_input, reason, source);
+            let entries = opinion.entries.iter();
+            let question = Question {
+                list_entries: entries.map(|it| self.redactor.short(it)).collect(),
+                ..Question::new(tool_name, tool_input, reason, source)
+            };
             if let Some(answer) = self.questions.ask(&question, subject).await {
                 return answer;
             }

@@ -83,7 +83,7 @@ async fn a_person_sees_the_call_without_keys_and_decides_once() {
         json!(question),
         json!({
             "toolName": "Bash", "toolInput": {"command": "deploy [REDACTED]"},
-            "reason": "it is live", "source": "rule", "subjectKey": "Bash",
+            "reason": "it is live", "source": "rule", "subjectKey": "Bash", "listEntries": [],
         })
     );
     assert_eq!(decision, "allow");
@@ -144,6 +144,7 @@ async fn an_answer_to_the_hosts_list_covers_its_entry_and_no_other_question() {
     )));
     let (question, _) = desk.answer("docker ps", Answer::AllowForSession).await;
     assert_eq!(question.source, QuestionSource::HostList);
+    assert_eq!(question.list_entries, ["Bash(docker:*)"]);
     assert_eq!(desk.socket.bash("docker images").await["decision"], "allow");
     assert_eq!(
         desk.answer("docker ps; kill 1", Answer::DenyOnce).await.1,
@@ -151,6 +152,7 @@ async fn an_answer_to_the_hosts_list_covers_its_entry_and_no_other_question() {
     );
     let (question, _) = desk.answer("docker stack deploy", Answer::DenyOnce).await;
     assert_eq!(question.source, QuestionSource::Rule);
+    assert!(question.list_entries.is_empty());
 
     let plugin = Policy::default().handler(Arc::new(asking()));
     let answers = desk.stored_answers().await;
