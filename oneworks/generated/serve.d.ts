@@ -770,4 +770,24 @@ export interface Question {
    * The tool's bare key in a host's permission lists, such as `Bash` or an MCP server's name.
    */
   subjectKey: string;
+  /**
+   * The entries of the host's lists that ask, as they were written, if nothing else does.
+   */
+  listEntries: string[];
+}
+export type ApprovalDecision = "allow" | "deny";
+export type ApprovalScope = "once" | "session";
+
+/**
+ * The result of the call `approve`.
+ */
+export interface Approval {
+  /**
+   * Whether the tool runs.
+   */
+  decision: ApprovalDecision;
+  /**
+   * How long the answer holds; `once` by default.
+   */
+  scope?: ApprovalScope | null;
 }

@@ -18,7 +18,9 @@ const TARGET = { key: 'cli', title: 'JetBrains Junie CLI', aliases: ['junie'], c
  */
 async function prepare(ctx) {
   const env = withoutKeys(taskEnv(ctx.env))
-  const child = spawn(findBinary(ctx.env), ['prepare', '--json', '--config=-'], { cwd: ctx.cwd, env })
+  // A task never reads the user's own config, so that could prepare another Junie than tasks run.
+  const args = ['prepare', '--json', '--no-user-config', '--config=-']
+  const child = spawn(findBinary(ctx.env), args, { cwd: ctx.cwd, env })
   child.stdin.on('error', () => {}).end(toJson(junieConfig(ctx)))
   readLines(child.stderr, (line) => {
     if (!line.startsWith('error')) ctx.logger?.info?.(line)

@@ -7,10 +7,13 @@ const path = require('node:path')
 
 const { authVariables } = require('../generated/capabilities.json')
 
-/** @import { BaseContext, Entry, Env } from './host' */
+/** @import { Lists } from '../generated/serve' */
+/** @import { BaseContext, Entry, Env, HostConfig } from './host' */
 
 const DEEP_MERGE_KEYS = ['cli', 'configContent']
 const MIN_KEY_LENGTH = 8
+// `oneworks web` runs the server under its own package's name.
+const SERVER_PACKAGES = ['@oneworks/server', '@oneworks/web']
 
 /**
  * @param {string} name
@@ -53,7 +56,7 @@ function withoutKeys(env) {
 function isInsideHostServer(env) {
   const folder = env.__ONEWORKS_PROJECT_PACKAGE_DIR__
   const manifest = folder && resolveFrom(__filename, path.resolve(folder, 'package.json'))
-  return Boolean(manifest && require(manifest).name === '@oneworks/server')
+  return Boolean(manifest && SERVER_PACKAGES.includes(require(manifest).name))
 }
 
 /**
@@ -69,12 +72,41 @@ function taskEnv(env) {
 /**
  * The effective `junie` entry, in its place, so that an error gives its whole path.
  * @param {BaseContext} ctx
- * @returns {import('./host').HostConfig}
+ * @returns {{ adapters: { junie: Entry } }}
  */
 function junieConfig(ctx) {
+  const entries = configLayers(ctx).map((layer) => layer?.adapters?.junie ?? {})
+  return { adapters: { junie: entries.reduce(deepMerge, {}) } }
+}
+
+/**
+ * @param {BaseContext} ctx
+ * @returns {Lists}
+ */
+function permissionLists(ctx) {
+  /** @param {keyof Lists} name */
+  const list = (name) => configLayers(ctx).flatMap((layer) => layer?.permissions?.[name] ?? [])
+  return { allow: list('allow'), ask: list('ask'), deny: list('deny') }
+}
+
+/**
+ * The values of the variables that the config's `passSecrets` names.
+ * @param {BaseContext} ctx
+ * @returns {string[]}
+ */
+function passedSecrets(ctx) {
+  const env = taskEnv(ctx.env)
+  const names = [junieConfig(ctx).adapters.junie.passSecrets ?? []].flat()
+  return names.flatMap((name) => env[String(name)] || [])
+}
+
+/**
+ * @param {BaseContext} ctx
+ * @returns {(HostConfig | undefined)[]}
+ */
+function configLayers(ctx) {
   const merged = ctx.configState?.mergedConfig
-  const layers = merged ? [merged] : (ctx.configs ?? [])
-  return { adapters: { junie: layers.map((layer) => layer?.adapters?.junie ?? {}).reduce(deepMerge, {}) } }
+  return merged ? [merged] : (ctx.configs ?? [])
 }
 
 /**
@@ -139,6 +171,8 @@ module.exports = {
   isPlainObject,
   junieConfig,
   keysIn,
+  passedSecrets,
+  permissionLists,
   resolveFrom,
   resolveFromHost,
   taskEnv,

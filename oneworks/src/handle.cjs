@@ -3,8 +3,9 @@
 // The server ends every turn with `stop` and `exit`. The host takes `exit` as the end of the
 // handle, so it gets one pair, after the last turn.
 
-/** @import { Event, Exit, Request } from '../generated/serve' */
-/** @import { InputEvent } from './host' */
+/** @import { Exit, Request } from '../generated/serve' */
+/** @import { HostEvent, InputEvent } from './host' */
+/** @import { Outbox } from './outbox.cjs' */
 
 /**
  * How the host takes the end of a turn.
@@ -14,10 +15,10 @@
  * @typedef {'stream' | 'direct' | 'lingering'} Style
  */
 
-// The host gets one `init` and its own `stop`, and does not know `result`.
-const NOT_FOR_HOST = ['init', 'result', 'stop']
 const CANCELLED = 130
 const LINGER_MS = 60_000
+// The host passes an interrupt on at once, but the message behind it only after its hooks have run.
+const MESSAGE_AFTER_INTERRUPT_MS = 2000
 
 class Handle {
   /** Turns that were asked for and have not ended. */
@@ -28,20 +29,22 @@ class Handle {
   #hasFailed = false
   /** @type {Exit | undefined} That of the first turn that failed. */
   #failure
-  /** @type {NodeJS.Timeout | undefined} */
-  #lingering
+  /** @type {HostEvent | undefined} The `stop` that the host is still owed. */
+  #stop
+  /** @type {NodeJS.Timeout | undefined} Closes the handle unless another message comes. */
+  #closing
   #send
-  #deliver
+  #outbox
   #style
 
   /**
    * @param {(request: Request) => void} send
-   * @param {(event: Event) => void} deliver
+   * @param {Outbox} outbox
    * @param {Style} style
    */
-  constructor(send, deliver, style) {
+  constructor(send, outbox, style) {
     this.#send = send
-    this.#deliver = deliver
+    this.#outbox = outbox
     this.#style = style
   }
 
@@ -54,8 +57,9 @@ class Handle {
   emit(input) {
     if (this.isEnding) return
     if (input.type === 'message') {
-      clearTimeout(this.#lingering)
+      clearTimeout(this.#closing)
       this.#openTurns += 1
+      this.#stop ??= { type: 'stop' }
       this.#send({ type: 'message', content: input.content ?? '' })
     } else if (input.type === 'interrupt' && this.#openTurns > 0 && this.#state === 'open') {
       // A second one could reach the next turn.
@@ -68,17 +72,20 @@ class Handle {
 
   /** @param {'stopped' | 'killed'} how */
   end(how) {
+    this.#outbox.stopWaiting()
     if (this.isEnding) return
+    clearTimeout(this.#closing)
     this.#state = how
     this.#send({ type: 'stop' })
   }
 
-  /** @param {Event} event */
+  /** @param {HostEvent} event */
   onEvent(event) {
-    if (this.#state === 'closed' || NOT_FOR_HOST.includes(event.type)) return
+    if (this.#state === 'closed' || event.type === 'init') return
+    if (event.type === 'stop') return void (this.#stop = event)
     if (event.type === 'exit') return this.#endTurn(event.data)
     this.#hasFailed ||= event.type === 'error' && event.data.fatal
-    this.#deliver(event)
+    this.#outbox.send(event)
   }
 
   /**
@@ -88,7 +95,7 @@ class Handle {
   abandon({ code, message }) {
     if (this.#state === 'closed') return
     if (this.isEnding && !this.#hasFailed) return this.#close(this.#cancelled())
-    if (!this.#hasFailed) this.#deliver({ type: 'error', data: { message, code, details: {}, fatal: true } })
+    if (!this.#hasFailed) this.#outbox.send({ type: 'error', data: { message, code, details: {}, fatal: true } })
     this.#close({ exitCode: 1 })
   }
 
@@ -96,16 +103,27 @@ class Handle {
   #endTurn(reported) {
     const exit = reported.exitCode === CANCELLED && !this.#hasFailed ? this.#cancelled() : reported
     if (this.#hasFailed) this.#failure ??= exit
-    const lingers = this.#style === 'lingering' && exit.exitCode === 0 && !this.#failure
-    if (this.isEnding || (this.#openTurns <= 1 && !lingers)) return this.#close(exit)
+    const patience = exit.exitCode === 0 && !this.#failure ? this.#patience() : 0
+    if (this.isEnding || (this.#openTurns <= 1 && patience === 0)) return this.#close(exit)
 
     this.#openTurns -= 1
     this.#hasFailed = false
     this.#state = 'open'
-    if (this.#openTurns === 0) {
-      this.#lingering = setTimeout(() => this.#close(exit), LINGER_MS)
-      this.#deliver({ type: 'stop' })
-    }
+    if (this.#openTurns > 0) return void (this.#stop = { type: 'stop' })
+    this.#closing = setTimeout(() => this.#close(exit), patience)
+    if (this.#style === 'lingering') this.#deliverStop()
+  }
+
+  /** @returns {number} How many milliseconds to wait for a message after the last turn. */
+  #patience() {
+    if (this.#style === 'lingering') return LINGER_MS
+    return this.#style === 'stream' && this.#state === 'interrupted' ? MESSAGE_AFTER_INTERRUPT_MS : 0
+  }
+
+  #deliverStop() {
+    const stop = this.#stop
+    this.#stop = undefined
+    if (stop && this.#style !== 'direct') this.#outbox.send(stop)
   }
 
   /**
@@ -118,11 +136,11 @@ class Handle {
 
   /** @param {Exit} exit */
   #close(exit) {
-    clearTimeout(this.#lingering)
+    clearTimeout(this.#closing)
     this.#state = 'closed'
     this.#send({ type: 'stop' })
-    if (this.#openTurns > 0 && this.#style !== 'direct') this.#deliver({ type: 'stop' })
-    this.#deliver({ type: 'exit', data: this.#failure ?? exit })
+    this.#deliverStop()
+    this.#outbox.send({ type: 'exit', data: this.#failure ?? exit })
   }
 }
 

@@ -1,12 +1,13 @@
 // The part of One Works' adapter contract that this package uses.
 
-import type { Event, Overlay, ToolFilter } from '../generated/serve'
+import type { Event, Lists, Message, Overlay, ToolFilter } from '../generated/serve'
 
 export type Env = Record<string, string | null | undefined>
 export type Entry = Record<string, unknown>
 
 export interface HostConfig {
   adapters?: { junie?: Entry }
+  permissions?: Lists
 }
 
 /** What `./cli-prepare` gets. */
@@ -36,7 +37,32 @@ export interface QueryOptions {
   extraOptions?: string[]
   tools?: ToolFilter
   assetPlan?: { mcpServers?: Entry; overlays?: Overlay[]; diagnostics?: unknown[] }
-  onEvent(event: Event): void
+  onEvent(event: HostEvent): void
+}
+
+export type HostMessage = Omit<Message, 'content'> & { content: string | object[] }
+
+export type HostEvent =
+  | Exclude<Event, { type: 'message' | 'result' | 'stop' }>
+  | { type: 'message'; data: HostMessage }
+  | { type: 'stop'; data?: HostMessage }
+  | { type: 'interaction_request'; data: { id: string; payload: PermissionCard } }
+
+export interface PermissionCard {
+  sessionId: string
+  kind: 'permission'
+  question: string
+  options: { label: string; value: string }[]
+  permissionContext: {
+    adapter: string
+    currentMode?: string
+    reasons: string[]
+    scope: 'tool'
+    subjectLabel: string
+    subjectKey?: string
+    subjectLookupKeys?: string[]
+    projectConfigPath?: string
+  }
 }
 
 export type InputEvent = { type: 'message'; content: string | Entry[] } | { type: 'interrupt' } | { type: 'stop' }
@@ -44,6 +70,7 @@ export type InputEvent = { type: 'message'; content: string | Entry[] } | { type
 export interface SessionHandle {
   pid: number | undefined
   emit(event: InputEvent): void
+  respondInteraction(id: string, data: string | string[]): void
   stop(): void
   kill(): void
 }

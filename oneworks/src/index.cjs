@@ -1,6 +1,6 @@
 'use strict'
 
-const { isPlainObject, keysIn } = require('./context.cjs')
+const { isPlainObject, keysIn, passedSecrets } = require('./context.cjs')
 const { findPlugins } = require('./plugins.cjs')
 const { query } = require('./query.cjs')
 const { scrubTaskCache } = require('./scrub.cjs')
@@ -29,7 +29,7 @@ async function init(ctx) {
 function sanitizeRuntimeArtifact(ctx, value) {
   const isTask = isPlainObject(value) && ['ctxId', 'configs', 'configState'].some((key) => key in value)
   if (!isTask || 'cache' in value || 'logger' in value) return value
-  return scrubTaskCache(value, keysIn(ctx.env), ctx.env)
+  return scrubTaskCache(value, [...keysIn(ctx.env), ...passedSecrets(ctx)], ctx.env)
 }
 
 exports.default = { init, query, sanitizeRuntimeArtifact }

@@ -1,21 +1,36 @@
 'use strict'
 
-// One `query` of the host's is one `junie-adapter serve`.
+// One `query` of the host's is one `junie-adapter serve`. Its events pass through the transcript,
+// the handle and the outbox.
 
 const { serveProtocol } = require('../generated/capabilities.json')
-const { isInsideHostServer, junieConfig, taskEnv } = require('./context.cjs')
+const { taskEnv } = require('./context.cjs')
 const { adapterError, messageOf } = require('./errors.cjs')
 const { Handle } = require('./handle.cjs')
+const { Outbox } = require('./outbox.cjs')
 const { requirePlugins } = require('./plugins.cjs')
+const { Questions } = require('./questions.cjs')
 const { ORDERLY_END, cleanUpAfter, crash, startServer } = require('./server.cjs')
+const { startRequest, styleOf } = require('./start.cjs')
+const { Transcript } = require('./transcript.cjs')
 
-/** @import { Call, Event, Init, Request } from '../generated/serve' */
-/** @import { Style } from './handle.cjs' */
-/** @import { Context, QueryOptions, SessionHandle } from './host' */
+/** @import { Call, Init, Response } from '../generated/serve' */
+/** @import { Context, HostEvent, QueryOptions, SessionHandle } from './host' */
 /** @import { Plugins } from './plugins.cjs' */
 /** @import { Server } from './server.cjs' */
 
+/**
+ * @typedef {object} Run
+ * @property {Context} ctx
+ * @property {string} sessionId
+ * @property {Server} server
+ * @property {Handle} handle
+ * @property {Questions} questions
+ * @property {Plugins | undefined} plugins
+ */
+
 const CACHE_KEY = 'adapter.junie.session'
+const PREPARING_BEAT_MS = 30_000
 
 /** @type {Map<string, { handle: Handle, gone: Promise<void> }>} The latest server of each session. */
 const running = new Map()
@@ -26,31 +41,24 @@ const running = new Map()
  * @returns {Promise<SessionHandle>}
  */
 async function query(ctx, options) {
+  const { sessionId } = options
   const plugins = requirePlugins(ctx)
   const style = styleOf(ctx, options)
   // The host kills a handle and starts the next at once, while the old one still has the lock.
-  const key = JSON.stringify([ctx.cwd, options.sessionId])
+  const key = JSON.stringify([ctx.cwd, sessionId])
   const previous = running.get(key)
   if (previous?.handle.isEnding) await previous.gone
 
-  /** @param {Event} event */
-  const deliver = (event) => {
-    try {
-      options.onEvent(event)
-    } catch (error) {
-      // The host must still get its `exit`.
-      ctx.logger?.warn?.('[junie] an event listener threw', error)
-    }
-  }
+  const outbox = new Outbox((event) => deliver(ctx, options, event), style === 'lingering')
+  const questions = new Questions(outbox, options)
   const server = await startServer(ctx.env, style === 'direct')
-  const handle = new Handle(server.send, deliver, style)
-  const cleanUp = () => cleanUpAfter(ctx.env, ctx.cwd, options.sessionId)
-  const { started, gone } = route(server, handle, (call) => answer(call, ctx, plugins), cleanUp)
+  const handle = new Handle(server.send, outbox, style)
+  const { started, gone } = route({ ctx, sessionId, server, handle, questions, plugins })
   running.set(key, { handle, gone })
   gone.then(() => running.get(key)?.handle === handle && running.delete(key))
   try {
     server.send(startRequest(ctx, options, style, plugins !== undefined))
-    deliver({ type: 'init', data: await started })
+    outbox.send({ type: 'init', data: await (style === 'direct' ? started : withSignOfLife(started, outbox)) })
   } catch (error) {
     server.close()
     throw error
@@ -65,61 +73,55 @@ async function query(ctx, options) {
       if (handle.isEnding && input.type === 'message') ctx.logger?.warn?.('[junie] a message came after the end')
       handle.emit(input)
     },
+    respondInteraction: (id, data) => questions.answer(id, data),
     stop: () => handle.end('stopped'),
     kill: () => handle.end('killed')
   }
 }
 
 /**
- * The host's server picks the handle for a queued message while it is being told `stop`.
  * @param {Context} ctx
  * @param {QueryOptions} options
- * @returns {Style}
+ * @param {HostEvent} event
  */
-function styleOf(ctx, options) {
-  if (options.mode === 'direct') return 'direct'
-  return options.runtime === 'server' && isInsideHostServer(ctx.env) ? 'lingering' : 'stream'
+function deliver(ctx, options, event) {
+  try {
+    options.onEvent(event)
+  } catch (error) {
+    // The host must still get its `exit`.
+    ctx.logger?.warn?.('[junie] an event listener threw', error)
+  }
 }
 
 /**
- * @param {Context} ctx
- * @param {QueryOptions} options
- * @param {Style} style
- * @param {boolean} hooks
- * @returns {Request}
+ * The host's idle timer also runs during the start, which may have to download Junie.
+ * @param {Promise<Init>} started
+ * @param {Outbox} outbox
+ * @returns {Promise<Init>}
  */
-function startRequest(ctx, options, style, hooks) {
-  return {
-    type: 'start',
-    project: ctx.cwd,
-    session: options.sessionId,
-    // The host's server says `resume` even for a session's first message.
-    continuation: style === 'lingering' && options.type === 'resume' ? 'auto' : options.type,
-    config: junieConfig(ctx),
-    mode: options.mode,
-    model: options.model,
-    effort: options.effort,
-    permissionMode: options.permissionMode,
-    systemPrompt: options.systemPrompt,
-    extraOptions: options.extraOptions,
-    tools: options.tools,
-    runtime: options.runtime,
-    mcpServers: options.assetPlan?.mcpServers,
-    overlays: options.assetPlan?.overlays,
-    assetDiagnostics: options.assetPlan?.diagnostics,
-    calls: { env: true, session: true, hooks }
+async function withSignOfLife(started, outbox) {
+  const operationId = 'junie-prepare'
+  let isShown = false
+  const beat = setInterval(() => {
+    isShown = true
+    outbox.send({ type: 'operation', data: { type: 'operation_started', operationId, message: 'Preparing Junie' } })
+  }, PREPARING_BEAT_MS)
+  try {
+    return await started
+  } finally {
+    clearInterval(beat)
+    if (isShown) outbox.send({ type: 'operation', data: { type: 'operation_completed', operationId } })
   }
 }
 
 /**
  * Passes each of the server's lines to whoever it is for.
- * @param {Server} server
- * @param {Handle} handle
- * @param {(call: Call) => Promise<unknown>} onCall
- * @param {() => Promise<unknown>} cleanUp
+ * @param {Run} run
  * @returns {{ started: Promise<Init>, gone: Promise<void> }}
  */
-function route(server, handle, onCall, cleanUp) {
+function route(run) {
+  const { ctx, sessionId, server, handle, questions } = run
+  const transcript = new Transcript((event) => handle.onEvent(event))
   /** @type {(init: Init) => void} */
   let succeed
   /** @type {(error: Error & { code: string }) => void} */
@@ -128,7 +130,7 @@ function route(server, handle, onCall, cleanUp) {
   const started = new Promise((resolve, reject) => ([succeed, fail] = [resolve, reject]))
 
   const ended = server.listen((response) => {
-    if (response.type === 'hello' && response.protocol !== serveProtocol) {
+    if (response.type === 'hello' && !isCompatible(response)) {
       const message = 'junie-adapter and its npm package do not match; install the same version of both'
       fail(adapterError('junie_adapter_incompatible', message))
     } else if (response.type === 'started') {
@@ -137,9 +139,11 @@ function route(server, handle, onCall, cleanUp) {
     } else if (response.type === 'refused' || response.type === 'error') {
       fail(adapterError(response.code, response.message))
     } else if (response.type === 'event') {
-      handle.onEvent(response.event)
+      transcript.onEvent(response.event)
+    } else if (response.type === 'withdrawn') {
+      questions.withdraw(response.id)
     } else if (response.type === 'call') {
-      onCall(response.call)
+      answer(response.id, response.call, run)
         .then((result) => server.send({ type: 'reply', id: response.id, result }))
         .catch((error) => server.send({ type: 'reply', id: response.id, error: messageOf(error) }))
     }
@@ -147,19 +151,29 @@ function route(server, handle, onCall, cleanUp) {
   const gone = ended.then(async (how) => {
     // Unasked, the server ends in good order only after a signal, as from `oneworks stop`.
     if (how === ORDERLY_END) handle.end('killed')
-    else await cleanUp().catch(() => {})
+    else await cleanUpAfter(ctx.env, ctx.cwd, sessionId).catch(() => {})
+    transcript.flush()
     fail(crash(how))
   })
   return { started, gone }
 }
 
 /**
+ * An older program would ignore the host's lists and the newer guards of the config.
+ * @param {Extract<Response, { type: 'hello' }>} hello
+ * @returns {boolean}
+ */
+function isCompatible({ protocol, guards = [] }) {
+  return protocol === serveProtocol && guards.includes('permissions')
+}
+
+/**
+ * @param {number} id
  * @param {Call} call
- * @param {Context} ctx
- * @param {Plugins | undefined} plugins
+ * @param {Run} run
  * @returns {Promise<unknown>}
  */
-async function answer(call, ctx, plugins) {
+async function answer(id, call, { ctx, plugins, questions }) {
   switch (call.method) {
     case 'env':
       return taskEnv(ctx.env)
@@ -169,6 +183,8 @@ async function answer(call, ctx, plugins) {
       return void (await ctx.cache.set(CACHE_KEY, call.entry))
     case 'hook':
       return plugins?.call(call.input)
+    case 'approve':
+      return questions.ask(id, call)
     default:
       throw new Error('the npm package does not know this call')
   }

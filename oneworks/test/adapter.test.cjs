@@ -4,6 +4,7 @@ const assert = require('node:assert/strict')
 const { spawn } = require('node:child_process')
 const fs = require('node:fs')
 const { test } = require('node:test')
+const { setTimeout: sleep } = require('node:timers/promises')
 
 const { HANG, KEY, codes, isAlive, say, texts, until, world } = require('./world.cjs')
 
@@ -121,6 +122,30 @@ test('a queued message survives an interrupt, even a repeated one', async (t) =>
   assert.deepEqual([await seen.exited, texts(seen)], [0, ['next']])
 })
 
+test('a message right behind an interrupt runs, however early the two come', async (t) => {
+  for (const delay of [0, 1, 3, 10, 30]) {
+    const seen = await world(t).query({ description: 'Run the command `sleep 60`' })
+    await sleep(delay)
+    seen.handle.emit({ type: 'interrupt' })
+    seen.handle.emit(say('Reply with the word next'))
+    assert.deepEqual([await seen.exited, texts(seen).at(-1)], [0, 'next'], `after ${delay} ms`)
+  }
+})
+
+test("a message that the host's hooks held up still runs after an interrupt", async (t) => {
+  const host = world(t)
+  host.script(HANG)
+  const seen = await host.query({ description: 'go' })
+  await host.ready()
+  host.script([])
+  t.mock.timers.enable({ apis: ['setTimeout'] })
+  seen.handle.emit({ type: 'interrupt' })
+  await until(() => seen.operations.at(-1)?.type === 'operation_completed')
+  await sleep(200)
+  seen.handle.emit(say('Reply with the word next'))
+  assert.deepEqual([await seen.exited, closing(seen), texts(seen)], [0, ['init', 'stop', 'exit'], ['next']])
+})
+
 test('a stop while idle gives only exit', async (t) => {
   const seen = await world(t).query({})
   seen.handle.emit({ type: 'interrupt' })
@@ -165,10 +190,17 @@ test('a queued success does not hide a failure', async (t) => {
   assert.deepEqual([await seen.exited, codes(seen), texts(seen)], [2, ['junie_prompt_empty'], ['next']])
 })
 
+test("a session's first message is not refused as a resume, under either name of the host's server", async (t) => {
+  for (const name of ['@oneworks/server', '@oneworks/web']) {
+    const host = world(t)
+    host.runInsideServer(name)
+    assert.deepEqual((await host.query({ type: 'resume' })).types(), ['init'])
+  }
+})
+
 test("inside the host's server, the handle takes the message that follows stop", async (t) => {
   const host = world(t)
-  host.write('server/package.json', '{"name": "@oneworks/server"}')
-  host.ctx.env.__ONEWORKS_PROJECT_PACKAGE_DIR__ = host.at('server')
+  host.runInsideServer()
   host.script(HANG)
   const seen = await host.query({ type: 'resume', description: 'go' })
   await host.ready()
@@ -200,6 +232,14 @@ test('direct mode leaves stdout to Junie and emits no stop', async (t) => {
   await until(() => types.includes('exit'))
   assert.match(stdout, /hello/)
   assert.deepEqual(types, ['init', 'error', 'exit'])
+})
+
+test('a program that would ignore the lists is refused', { skip: process.platform === 'win32' }, async (t) => {
+  const host = world(t)
+  host.write('old', `#!/bin/sh\necho '{"type":"hello","protocol":1,"version":"0.1.0"}'\ncat >/dev/null\n`)
+  fs.chmodSync(host.at('old'), 0o755)
+  host.ctx.env.JUNIE_ADAPTER_BIN = host.at('old')
+  await assert.rejects(host.query({}), { code: 'junie_adapter_incompatible' })
 })
 
 test('a missing or wrong program says what to do', async (t) => {

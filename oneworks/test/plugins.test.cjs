@@ -44,7 +44,6 @@ test('plugins get every event, from a warm worker, without keys', async (t) => {
 
 for (const [name, onWrite, code] of [
   ['denies', verdict('deny'), 'junie_tool_denied'],
-  ['asks', verdict('ask'), 'junie_tool_ask'],
   ['says not to continue', () => ({ continue: false, stopReason: 'a bug' }), 'junie_tool_denied'],
   ['cannot be called', () => Promise.reject(new Error('no worker')), 'junie_tool_denied'],
   ['gives nothing', () => undefined, 'junie_tool_denied']
@@ -55,6 +54,21 @@ for (const [name, onWrite, code] of [
     assert(!fs.existsSync(host.at('project/out.txt')))
   })
 }
+
+test("a plugin's question is a card, whatever the mode and the allow list say", async (t) => {
+  for (const [answer, isWritten] of [['allow_once', true], ['deny_once', false]]) {
+    const host = withPlugin(t, verdict('ask'))
+    host.ctx.configState.mergedConfig.permissions = { allow: ['Write'] }
+    const { cards } = await host.turn({ ...WRITE, permissionMode: 'bypassPermissions', answers: [answer] })
+    assert.deepEqual([cards[0].payload.permissionContext.reasons, host.has('out.txt')], [['house rule'], isWritten])
+  }
+})
+
+test("a plugin's allow does not lift the deny list", async (t) => {
+  const host = withPlugin(t, verdict('allow'))
+  host.ctx.configState.mergedConfig.permissions = { deny: ['Write'] }
+  assert.deepEqual([codes(await host.turn(WRITE)), host.has('out.txt')], [['junie_tool_denied'], false])
+})
 
 test('the flag is off without plugins, and tool lists still apply', async (t) => {
   const host = world(t)

@@ -15,7 +15,7 @@ assert(process.env.JUNIE_ADAPTER_BIN && process.env.FAKE_JUNIE, 'run these tests
 const KEY = 'perm-FAKE-0123456789'
 const HANG = [{ Session: null }, { Touch: 'ready' }, 'Hang']
 
-function world(t, junie = {}) {
+function world(t, junie = {}, permissions = undefined) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'adapter-junie-')))
   t.after(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 }))
   const at = (...names) => path.join(root, ...names)
@@ -39,16 +39,23 @@ function world(t, junie = {}) {
     },
     logger: { info() {}, warn() {} },
     configs: [],
-    configState: { mergedConfig: { adapters: { junie: { packageId: '.', cli: { path: fake }, ...junie } } } }
+    configState: { mergedConfig: { permissions, adapters: { junie: { packageId: '.', cli: { path: fake }, ...junie } } } }
   }
 
+  // `options.answers` are given to the cards in order. Operations are kept apart from the events.
   async function query(options) {
     const events = []
-    const seen = { events, types: () => events.map((event) => event.type) }
+    const seen = { events, cards: [], operations: [], types: () => events.map((event) => event.type) }
     let onExit
     seen.exited = new Promise((resolve) => (onExit = resolve))
     const onEvent = (event) => {
+      if (event.type === 'operation') return seen.operations.push(event.data)
       events.push(event)
+      if (event.type === 'interaction_request') {
+        seen.cards.push(event.data)
+        const answer = options.answers?.shift()
+        if (answer) seen.handle.respondInteraction(event.data.id, answer)
+      }
       if (event.type === 'stop') {
         seen.cachedAtStop = cache.get('adapter.junie.session')
         queueMicrotask(() => (seen.exitFollowedStop = events.at(-1).type === 'exit'))
@@ -58,6 +65,7 @@ function world(t, junie = {}) {
     }
     await adapter.init(ctx)
     seen.handle = await adapter.query(ctx, { type: 'create', sessionId: 's', runtime: 'server', ...options, onEvent })
+    t.after(() => seen.handle.kill())
     return seen
   }
 
@@ -76,6 +84,11 @@ function world(t, junie = {}) {
     query,
     turn,
     write,
+    has: (name) => fs.existsSync(at('project', name)),
+    runInsideServer: (name = '@oneworks/server') => {
+      write('server/package.json', JSON.stringify({ name }))
+      ctx.env.__ONEWORKS_PROJECT_PACKAGE_DIR__ = at('server')
+    },
     script: (actions) => write('bin/fake-junie.script.json', JSON.stringify({ actions })),
     record: () => fs.readFileSync(at('bin/fake-junie.record.jsonl'), 'utf8'),
     ready: () => until(() => fs.existsSync(at('project/ready')))
@@ -98,7 +111,10 @@ function isAlive(pid) {
 }
 
 const say = (text) => ({ type: 'message', content: [{ type: 'text', text }] })
+const bash = (command) => ({ name: 'Bash', input: { command } })
+const calling = (...calls) => [{ Session: null }, ...calls.map((call) => ({ Tools: [call] })), { Finish: 'Done.' }]
 const codes = ({ events }) => events.filter((event) => event.type === 'error').map((event) => event.data.code)
-const texts = ({ events }) => events.map((event) => event.data?.content).filter((text) => typeof text === 'string')
+const contents = ({ events }) => events.filter((event) => event.type === 'message').map((event) => event.data.content)
+const texts = (seen) => contents(seen).filter((content) => typeof content === 'string')
 
-module.exports = { HANG, KEY, adapter, codes, isAlive, say, texts, until, world }
+module.exports = { HANG, KEY, adapter, bash, calling, codes, isAlive, say, texts, until, world }

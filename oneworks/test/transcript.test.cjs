@@ -1,0 +1,70 @@
+'use strict'
+
+const assert = require('node:assert/strict')
+const { test } = require('node:test')
+
+const { bash, calling, say, texts, until, world } = require('./world.cjs')
+
+const WRITE = 'Create the file `out.txt` containing `x`'
+
+const stopOf = ({ events }) => events.find((event) => event.type === 'stop')
+const items = ({ events }) => events.flatMap(({ data }) => (Array.isArray(data?.content) ? data.content : []))
+const toolUses = (seen) => items(seen).filter((item) => item.type === 'tool_use')
+
+test("stop has the last turn's answer, and the host gets no result", async (t) => {
+  const seen = await world(t).query({ description: 'Reply with the word one' })
+  seen.handle.emit(say('Reply with the word two'))
+  await seen.exited
+  assert.deepEqual(stopOf(seen).data, seen.events.findLast((event) => event.type === 'message').data)
+  assert.equal(stopOf(seen).data.content, 'two')
+  assert(!seen.types().includes('result'))
+})
+
+test('changed files are one finished card before the answer', async (t) => {
+  const seen = await world(t).turn({ description: WRITE })
+  const [call, result] = items(seen).slice(-2)
+  assert.deepEqual([call.name, call.input], ['adapter:junie:FileChange', { changes: [{ kind: 'added', path: 'out.txt' }] }])
+  assert.equal(result.tool_use_id, call.id)
+  assert.deepEqual(seen.events.findLast((event) => event.type === 'message').data, stopOf(seen).data)
+})
+
+test('a failed turn has its card before the error, and no answer in stop', async (t) => {
+  const seen = await world(t, { verify: 'exit 1' }).turn({ description: WRITE })
+  assert.equal(toolUses(seen).at(-1).name, 'adapter:junie:FileChange')
+  assert.deepEqual([seen.types().slice(-3), stopOf(seen)], [['error', 'stop', 'exit'], { type: 'stop' }])
+})
+
+test("a step's name has nothing at which the host would cut it", async (t) => {
+  const host = world(t)
+  const step = (name) => ({ Step: { name, details: 'd' } })
+  host.script([{ Session: null }, step('npm run test:unit'), step('Open a__b.py'), { Finish: 'Done.' }])
+  const names = toolUses(await host.turn({ description: 'go' })).map((item) => item.name)
+  assert.deepEqual(names, ['adapter:junie:npm run test∶unit', 'adapter:junie:Open a_b.py'])
+})
+
+test('one label is said again while a question is open, then names the running tool', async (t) => {
+  const host = world(t, {}, { ask: ['Bash'] })
+  host.script(calling(bash('until [ -e done ]; do sleep 0.05; done')))
+  const seen = await host.query({ description: 'go' })
+  const labelled = (pattern) => seen.operations.filter(({ message }) => pattern.test(message))
+  await until(() => labelled(/^Waiting for an answer about Bash: until/).length >= 2)
+  seen.handle.respondInteraction(seen.cards[0].id, 'allow_once')
+  await until(() => labelled(/^Running Bash: until/).length > 0)
+  host.write('project/done', '')
+  await seen.exited
+  assert.equal(new Set(seen.operations.map((operation) => operation.operationId)).size, 1)
+  assert.deepEqual([seen.operations.at(-1).type, texts(seen)], ['operation_completed', ['Done.']])
+})
+
+test('a slow start has a label too', async (t) => {
+  const host = world(t)
+  t.mock.timers.enable({ apis: ['setInterval'] })
+  // The program loads the session while it starts.
+  host.ctx.cache.get = async () => void t.mock.timers.tick(30_000)
+  host.runInsideServer()
+  const { operations } = await host.query({ type: 'resume' })
+  assert.deepEqual(operations.map(({ type, message }) => [type, message]), [
+    ['operation_started', 'Preparing Junie'],
+    ['operation_completed', undefined]
+  ])
+})
