@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
 use junie_protocol::{Mode, PermissionMode};
 
 use super::common::{PlaceArgs, SetupArgs};
@@ -11,6 +11,9 @@ use super::words::Words;
 
 #[derive(Args)]
 pub(crate) struct RunArgs {
+    // It must come first: clap takes each field's values out of the matches as it goes.
+    #[command(flatten)]
+    pub(crate) given: Given,
     /// The task; `-` reads it from stdin
     #[arg(index = 1)]
     pub(crate) prompt: Option<String>,
@@ -53,4 +56,28 @@ pub(crate) struct RunArgs {
     /// Options for Junie itself, such as --max-steps=20
     #[arg(index = 2, last = true, value_name = "JUNIE_OPTIONS")]
     pub(crate) extra_options: Vec<String>,
+}
+
+/// Every flag of the command, as it was typed.
+pub(crate) struct Given(pub(crate) ArgMatches);
+
+impl Args for Given {
+    fn augment_args(command: Command) -> Command {
+        command
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        command
+    }
+}
+
+impl FromArgMatches for Given {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(matches.clone()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.clone_from(matches);
+        Ok(())
+    }
 }

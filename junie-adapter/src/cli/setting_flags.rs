@@ -152,11 +152,6 @@ impl SettingFlags {
         }
         Ok(layers)
     }
-
-    /// Every flag of the command, and not only these.
-    pub(crate) fn matches(&self) -> &ArgMatches {
-        &self.0
-    }
 }
 
 impl Args for SettingFlags {

@@ -39,7 +39,7 @@ pub(super) fn next_command(args: &RunArgs, name: &SessionName, more: Option<&str
 }
 
 fn as_given(arg: &Arg, args: &RunArgs) -> Vec<String> {
-    let (matches, id) = (args.settings.matches(), arg.get_id().as_str());
+    let (matches, id) = (&args.given.0, arg.get_id().as_str());
     let name = arg.get_long().filter(|name| !NOT_REPEATED.contains(name));
     let Some(name) = name.filter(|_| matches.value_source(id) == Some(ValueSource::CommandLine))
     else {

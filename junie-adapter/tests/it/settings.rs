@@ -97,7 +97,8 @@ fn a_broken_user_file_refuses_and_is_named() {
 fn the_command_to_continue_repeats_every_flag_that_lasts() {
     let world = World::new(Script::new());
     world.write("notes.txt", "x");
-    let flags = "--preset guarded --fail-on junie_tool_denied --fail-on junie_empty_result --max-tool-calls 9 --no-history";
+    world.write("team.yaml", "effort: low");
+    let flags = "--config team.yaml --state-dir state --permission-mode plan --preset guarded --fail-on junie_tool_denied --fail-on junie_empty_result --max-tool-calls 9 --no-history";
     let args = format!("run go --session s --attach notes.txt {flags}");
     let ran = world.run(&args.split(' ').collect::<Vec<_>>()).ok();
     assert_eq!(
