@@ -8,7 +8,7 @@ use tokio::sync::{mpsc, watch};
 
 use crate::command::{Command, Observer, Streams};
 use crate::exit::{Cause, Exit, Head};
-use crate::pipes::{Chunk, Queue};
+use crate::pipes::{self, Chunk, Queue};
 use crate::platform::Tree;
 use crate::supervisor::{Phase, Supervisor};
 use crate::{confinement, sweep};
@@ -46,6 +46,9 @@ impl Child {
     pub(crate) fn spawn(command: Command) -> io::Result<Self> {
         let mut builder = confinement::command(&command.program, &command.confinements);
         builder.args(&command.args).env_clear().kill_on_drop(true);
+        if let Some(line) = &command.shell_line {
+            add_shell_line(&mut builder, line)?;
+        }
         builder.envs(
             command
                 .envs
@@ -69,11 +72,15 @@ impl Child {
                 (stdin, false)
             }
         };
+        let joined_output = (command.stderr_to_stdout && !shares_terminal)
+            .then(|| pipes::join_outputs(&mut builder))
+            .transpose()?;
         if command.stdout_to_stderr {
             builder.stdout(io::stderr());
         }
 
-        let (process, tree) = Tree::spawn(&mut builder, shares_terminal, command.held_pipe)?;
+        let (mut process, tree) = Tree::spawn(&mut builder, shares_terminal, command.held_pipe)?;
+        process.stdout = joined_output.or(process.stdout);
         let (pid, tree) = (process.id().unwrap_or(0), Arc::new(tree));
         command.control.govern(&tree);
         let (stop_sender, stop_requests) = mpsc::channel(1);
@@ -105,7 +112,8 @@ impl Child {
         self.pid
     }
 
-    /// Starts to stop the child: SIGINT, the grace period, SIGTERM, 2 s, SIGKILL.
+    /// Starts to stop the child: SIGINT, the grace period, SIGTERM, 2 s, SIGKILL. Windows ends it and
+    /// its descendants at once.
     ///
     /// It returns at once, and calling it again changes nothing.
     pub fn stop(&self) {
@@ -196,6 +204,23 @@ impl Child {
             }
         }
     }
+}
+
+#[cfg(unix)]
+fn add_shell_line(builder: &mut tokio::process::Command, line: &str) -> io::Result<()> {
+    builder.arg(line);
+    Ok(())
+}
+
+#[cfg(windows)]
+fn add_shell_line(builder: &mut tokio::process::Command, line: &str) -> io::Result<()> {
+    let line = line.trim();
+    if line.contains(['\r', '\n']) {
+        let advice = "it runs one line only; join the lines with `&&`";
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, advice));
+    }
+    builder.raw_arg(format!("\"{line}\""));
+    Ok(())
 }
 
 impl Drop for Child {

@@ -29,6 +29,7 @@ pub(crate) struct Limits {
 pub struct Command {
     pub(crate) program: PathBuf,
     pub(crate) args: Vec<OsString>,
+    pub(crate) shell_line: Option<String>,
     pub(crate) envs: Vec<(String, Zeroizing<String>)>,
     pub(crate) confinements: Vec<Confinement>,
     pub(crate) folder: Option<PathBuf>,
@@ -39,6 +40,7 @@ pub struct Command {
     pub(crate) held_pipe: Option<PipeWriter>,
     pub(crate) capture_limit: usize,
     pub(crate) stdout_to_stderr: bool,
+    pub(crate) stderr_to_stdout: bool,
     pub(crate) on_stdout: Option<Observer>,
 }
 
@@ -48,6 +50,7 @@ impl Command {
         Self {
             program: program.into(),
             args: Vec::new(),
+            shell_line: None,
             envs: Vec::new(),
             confinements: Vec::new(),
             folder: None,
@@ -62,6 +65,7 @@ impl Command {
             held_pipe: None,
             capture_limit: 64 * 1024,
             stdout_to_stderr: false,
+            stderr_to_stdout: false,
             on_stdout: None,
         }
     }
@@ -69,6 +73,15 @@ impl Command {
     /// Adds arguments.
     pub fn args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+
+    /// Sets the last argument to a line for a shell, as after `sh -c` or `cmd /c`.
+    ///
+    /// `cmd` does not undo the usual escapes, so on Windows the line is only put in quotes. One
+    /// with a line break fails to start there, since `cmd` would drop the rest.
+    pub fn shell_line(mut self, line: impl Into<String>) -> Self {
+        self.shell_line = Some(line.into());
         self
     }
 
@@ -107,7 +120,13 @@ impl Command {
         self
     }
 
-    /// How long a stopped child may take to save its work after SIGINT.
+    /// Gives stderr the pipe of stdout, which keeps their order. It does not apply at a terminal.
+    pub fn stderr_to_stdout(mut self) -> Self {
+        self.stderr_to_stdout = true;
+        self
+    }
+
+    /// How long a stopped child may take to save its work after SIGINT. Windows gives it none.
     pub fn grace(mut self, grace: Duration) -> Self {
         self.limits.grace = grace;
         self

@@ -25,4 +25,6 @@ pub use exit::{Cause, Exit};
 pub use launcher::{Launcher, SystemLauncher};
 #[cfg(unix)]
 pub use platform::is_ignored;
+#[cfg(windows)]
+pub use platform::parent_id;
 pub use platform::{detach, is_alive};

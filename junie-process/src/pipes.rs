@@ -1,10 +1,15 @@
 //! Feeds stdin and reads stdout and stderr, in bounded memory.
 
+use std::io;
+#[cfg(unix)]
+use std::os::fd::OwnedFd as OwnedPipe;
+#[cfg(windows)]
+use std::os::windows::io::OwnedHandle as OwnedPipe;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use crate::clock::Clock;
@@ -75,6 +80,13 @@ impl Silence<'_> {
             }
         }
     }
+}
+
+/// Gives stdout and stderr one pipe, and returns its other end.
+pub(crate) fn join_outputs(builder: &mut Command) -> io::Result<ChildStdout> {
+    let (reader, writer) = io::pipe()?;
+    builder.stdout(writer.try_clone()?).stderr(writer);
+    ChildStdout::from_std(OwnedPipe::from(reader).into())
 }
 
 pub(crate) async fn feed(stdin: Option<ChildStdin>, input: Vec<u8>) {

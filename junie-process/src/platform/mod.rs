@@ -24,6 +24,8 @@ mod unix;
 mod watchdog;
 #[cfg(windows)]
 mod windows;
+#[cfg(windows)]
+mod windows_process;
 
 #[cfg(unix)]
 pub(crate) use self::{
@@ -38,4 +40,4 @@ pub use self::{
 #[cfg(windows)]
 pub(crate) use windows::{Tree, signal_of};
 #[cfg(windows)]
-pub use windows::{detach, is_alive};
+pub use windows_process::{detach, is_alive, parent_id};

@@ -1,22 +1,27 @@
-//! Real children, made of `sh`.
-#![cfg(unix)]
+//! Real children.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod control;
-#[cfg(target_os = "linux")]
 mod daemons;
+// It reads `/proc`, and tries what only Linux's mark can follow.
+#[cfg(target_os = "linux")]
+mod marks;
+// Windows has no signals, and suspends nothing.
+#[cfg(unix)]
+mod signals;
 
 use std::time::Duration;
 
+use junie_fixtures::Helper;
 use junie_process::{Cause, Child, Command, Exit, Launcher, Output, SystemLauncher, is_alive};
 
 const SHORT: Duration = Duration::from_millis(100);
+/// Longer than a helper takes to start.
+const LONG: Duration = Duration::from_secs(if cfg!(windows) { 5 } else { 1 });
 
-fn sh(script: &str) -> Command {
-    Command::new("/bin/sh")
-        .args(["-c", script])
-        .envs([("PATH", "/usr/bin:/bin")])
-        .grace(SHORT)
+fn command(helper: Helper) -> Command {
+    let words = helper.words();
+    Command::new(&words[0]).args(&words[1..]).grace(SHORT)
 }
 
 async fn first_line(child: &mut Child) -> String {
@@ -38,29 +43,30 @@ async fn rest(mut child: Child) -> (Vec<u8>, Exit) {
 
 #[tokio::test]
 async fn the_environment_starts_empty_and_a_wrapper_goes_first() {
-    let command = Command::new("/usr/bin/env")
+    let wrapper = Helper::new().print("wrapper\n").run_rest().words();
+    let command = command(Helper::new().print_env())
         .envs([("A", "1")])
-        .wrapped_in("/usr/bin/env", ["B=2"]);
-    assert_eq!(command.output().await.unwrap().stdout, b"A=1\nB=2\n");
+        .wrapped_in(&wrapper[0], &wrapper[1..]);
+    assert_eq!(command.output().await.unwrap().stdout, b"wrapper\nA=1\n");
 }
 
 #[tokio::test]
 async fn large_input_blocks_nothing_whether_or_not_it_is_read() {
     let input = vec![b'x'; 8 << 20];
     let echo = SystemLauncher
-        .launch(sh("cat").stdin(input.clone()))
+        .launch(command(Helper::new().print_input()).stdin(input.clone()))
         .unwrap();
     assert!(rest(echo).await.0 == input);
-    assert_eq!(
-        sh("exit 3").stdin(input).output().await.unwrap().exit.code,
-        Some(3)
-    );
+    let deaf = command(Helper::new().exit(3)).stdin(input);
+    assert_eq!(deaf.output().await.unwrap().exit.code, Some(3));
 }
 
 #[tokio::test]
 async fn capture_keeps_the_head_and_no_half_word() {
-    let script = "yes word | head -c 1000000 >&2; echo one two three four";
-    let captured = sh(script).capture_limit(12).output().await.unwrap();
+    let helper = Helper::new()
+        .eprint_times("word\n", 200_000)
+        .print("one two three four");
+    let captured = command(helper).capture_limit(12).output().await.unwrap();
     assert_eq!(captured.exit.stderr, b"word\nword");
     assert_eq!(
         (&captured.stdout[..], captured.stdout_is_cut),
@@ -70,39 +76,46 @@ async fn capture_keeps_the_head_and_no_half_word() {
 }
 
 #[tokio::test]
-async fn a_stop_starts_with_sigint() {
-    let script = "trap 'echo saved; exit 0' INT; echo ready; while :; do sleep 0.05; done";
-    let mut child = SystemLauncher
-        .launch(sh(script).grace(Duration::from_secs(60)))
-        .unwrap();
-    first_line(&mut child).await;
-    child.stop();
-    let (stdout, exit) = rest(child).await;
+async fn joined_outputs_keep_their_order() {
+    let helper = Helper::new().print("1").eprint("2").print("3");
+    let captured = command(helper).stderr_to_stdout().output().await.unwrap();
     assert_eq!(
-        (&stdout[..], exit.code, exit.cause),
-        (&b"saved\n"[..], Some(0), Cause::Stopped)
+        (captured.stdout, captured.exit.stderr),
+        (b"123".into(), vec![])
     );
-    assert!(!exit.success());
 }
 
+#[cfg(windows)]
 #[tokio::test]
-async fn a_deaf_child_is_killed_while_its_owner_looks_away() {
-    let mut child = SystemLauncher
-        .launch(sh("trap '' INT TERM; echo ready; sleep 600"))
-        .unwrap();
+async fn a_stop_on_windows_waits_for_no_grace() {
+    let working = command(Helper::new().print("ready").hang()).grace(Duration::from_secs(3600));
+    let mut child = SystemLauncher.launch(working).unwrap();
     first_line(&mut child).await;
     child.stop();
-    while is_alive(child.pid()) {
-        tokio::time::sleep(SHORT).await;
-    }
-    assert_eq!(rest(child).await.1.signal, Some(9));
+    let exit = child.gone().await;
+    assert_eq!((exit.cause, exit.code), (Cause::Stopped, Some(1)));
+}
+
+#[cfg(windows)]
+#[tokio::test]
+async fn cmd_gets_its_line_as_written_and_never_half_of_it() {
+    let cmd = |line| {
+        Command::new("cmd")
+            .args(["/d", "/c"])
+            .shell_line(line)
+            .envs([("A", "1")])
+            .output()
+    };
+    let printed = cmd("echo \"a & b\" %A%\n").await.unwrap().stdout;
+    assert_eq!(printed, b"\"a & b\" 1\r\n");
+    assert!(cmd("echo a\nexit 1").await.is_err());
 }
 
 #[tokio::test]
 async fn timeouts_name_themselves() {
-    let chatty = sh("while :; do echo; sleep 0.01; done").timeout(SHORT);
+    let chatty = command(Helper::new().chatter()).timeout(SHORT);
     assert_eq!(chatty.output().await.unwrap().exit.cause, Cause::TimedOut);
-    let silent = sh("exec sleep 600").idle_timeout(SHORT);
+    let silent = command(Helper::new().hang()).idle_timeout(SHORT);
     assert_eq!(
         silent.output().await.unwrap().exit.cause,
         Cause::IdleTimedOut
@@ -111,12 +124,12 @@ async fn timeouts_name_themselves() {
 
 #[tokio::test]
 async fn a_late_owner_loses_nothing_and_stops_nothing() {
-    let child = SystemLauncher
-        .launch(sh("head -c 9000 /dev/zero").idle_timeout(SHORT))
-        .unwrap();
+    let brief = command(Helper::new().print_times("x", 9000)).idle_timeout(LONG);
+    let child = SystemLauncher.launch(brief).unwrap();
     while is_alive(child.pid()) {
         tokio::time::sleep(SHORT).await;
     }
+    tokio::time::sleep(LONG).await;
     child.stop();
     let (stdout, exit) = rest(child).await;
     assert_eq!((stdout.len(), exit.success()), (9000, true));
@@ -124,14 +137,8 @@ async fn a_late_owner_loses_nothing_and_stops_nothing() {
 
 #[tokio::test]
 async fn a_grandchild_that_holds_stdout_does_not_hold_the_owner() {
-    assert!(
-        sh("sleep 600 & echo done")
-            .output()
-            .await
-            .unwrap()
-            .exit
-            .success()
-    );
+    let captured = command(Helper::new().daemon()).output().await.unwrap();
+    assert!(captured.exit.success());
 }
 
 #[tokio::test]
