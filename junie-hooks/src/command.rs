@@ -109,7 +109,13 @@ fn is_program(path: &Path) -> bool {
         .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
-#[cfg(not(unix))]
+/// Without an ending, only `.exe` is tried: a batch file must be named in full.
+#[cfg(windows)]
 fn is_program(path: &Path) -> bool {
-    path.is_file() || path.with_added_extension("exe").is_file()
+    let has_ending = |ending| {
+        path.extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case(ending))
+    };
+    let is_whole_name = ["exe", "com", "bat", "cmd"].into_iter().any(has_ending);
+    is_whole_name && path.is_file() || path.with_added_extension("exe").is_file()
 }

@@ -14,12 +14,10 @@ use crate::endpoint::{self, Connection};
 use crate::error::Error;
 use crate::native::Kind;
 use crate::output::HookOutput;
-use crate::shell::Shell;
+use crate::shell::{BLOCK, Shell};
 use crate::wire::{self, ExtraTime, MAX_PAYLOAD_BYTES};
 
 const SUBCOMMAND: &str = "__junie-hook-relay";
-/// The only status that makes Junie stop a tool.
-const BLOCK: i32 = 2;
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// A longer gap between two looks means that the relay was suspended, and the adapter with it.
 const LONGEST_GAP: Duration = Duration::from_secs(1);
@@ -54,13 +52,7 @@ impl Relay {
             let mut command = Shell::CURRENT.join(&[program, SUBCOMMAND, kind.name(), address])?;
             let mut group = Map::new();
             if kind == Kind::PreToolUse {
-                // Junie runs the tool after any other failure, a missing relay included.
-                command.push_str(&format!(" || exit {BLOCK}"));
-                if Shell::CURRENT == Shell::Posix {
-                    // A cancel signals Junie's whole group, and a hook that dies of it denies nothing.
-                    // SIGTERM must still end it, since Junie may abandon a hook that way.
-                    command.insert_str(0, "trap '' INT; ");
-                }
+                command = Shell::CURRENT.failing_closed(&command);
                 group.insert("matcher".to_owned(), ".*".into());
             }
             let timeout = extra.junie_timeout(kind).as_secs();
@@ -118,7 +110,20 @@ pub fn relay_if_invoked() {
         tell_gate(wire::UNHEARD);
         process::exit(BLOCK);
     }
+    // `cmd` first runs the user's AutoRun commands. If they print, Junie cannot read the answer.
+    if cfg!(windows)
+        && let Some(reason) = reason_for_denial(&answer)
+    {
+        let _ = writeln!(io::stderr(), "{reason}");
+        process::exit(BLOCK);
+    }
     process::exit(0)
+}
+
+fn reason_for_denial(answer: &[u8]) -> Option<String> {
+    let answer: Value = serde_json::from_slice(answer).ok()?;
+    let reason = answer["reason"].as_str().unwrap_or_default();
+    (answer["decision"] == "deny").then(|| reason.to_owned())
 }
 
 fn exchange(kind: Kind, address: &Path) -> io::Result<Vec<u8>> {
@@ -182,8 +187,8 @@ fn tell_gate(byte: u8) {
 fn parent_id() -> Option<u32> {
     #[cfg(unix)]
     return Some(std::os::unix::process::parent_id());
-    #[cfg(not(unix))]
-    None
+    #[cfg(windows)]
+    junie_process::parent_id()
 }
 
 fn give_up(kind: Kind, cause: &str) -> ! {

@@ -1,6 +1,11 @@
 //! The hook command, as Junie's shell will read it.
 
+use junie_process::Command;
+
 use crate::error::Error;
+
+/// The only status that makes Junie stop a tool.
+pub(crate) const BLOCK: i32 = 2;
 
 /// The shell through which Junie runs a hook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +44,30 @@ impl Shell {
         })
     }
 
+    /// Runs `line` as Junie runs a hook.
+    pub fn command(self, line: &str) -> Command {
+        let shell = match self {
+            Self::Posix => Command::new("/bin/sh").args(["-c"]),
+            Self::Cmd => Command::new("cmd").args(["/c"]),
+        };
+        shell.shell_line(line)
+    }
+
+    /// `line`, made to block on any failure, a missing program included. After any other status,
+    /// Junie would run the tool.
+    pub(crate) fn failing_closed(self, line: &str) -> String {
+        match self {
+            // A cancel signals Junie's whole group, and a hook that dies of it denies nothing.
+            // SIGTERM must still end it, since Junie may abandon a hook that way.
+            Self::Posix => format!("trap '' INT; {line} || exit {BLOCK}"),
+            // Wine's `cmd` takes `||` and `&&` for `&`. `errorlevel N` means N or more, and the
+            // status of a crash is negative.
+            Self::Cmd => {
+                format!("{line} & (if errorlevel 0 if not errorlevel 1 exit 0) & exit {BLOCK}")
+            }
+        }
+    }
+
     fn quote(self, word: &str) -> Option<String> {
         match self {
             Self::Posix => {
@@ -47,6 +76,41 @@ impl Shell {
             Self::Cmd => {
                 (!word.contains(['\0', '\r', '\n', '"', '%'])).then(|| format!("\"{word}\""))
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use junie_fixtures::Helper;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_hook_blocks_unless_its_program_succeeds() {
+        const ACCESS_VIOLATION: i32 = 0xC000_0005_u32.cast_signed();
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("broken.exe"), "").unwrap();
+        let file = |name| vec![folder.path().join(name).display().to_string()];
+        for (words, status) in [
+            (Helper::new().words(), 0),
+            (Helper::new().exit(1).words(), BLOCK),
+            (Helper::new().exit(ACCESS_VIOLATION).words(), BLOCK),
+            (Helper::new().die_by_signal(9).words(), BLOCK),
+            (file("broken.exe"), BLOCK),
+            (file("missing.exe"), BLOCK),
+            (file("missing/relay.exe"), BLOCK),
+        ] {
+            let words: Vec<&str> = words.iter().map(String::as_str).collect();
+            let line = Shell::CURRENT.failing_closed(&Shell::CURRENT.join(&words).unwrap());
+            let hook = Shell::CURRENT
+                .command(&line)
+                .envs(junie_fixtures::basic_vars());
+            assert_eq!(
+                hook.output().await.unwrap().exit.code,
+                Some(status),
+                "{line}"
+            );
         }
     }
 }

@@ -97,16 +97,14 @@ impl Verify {
     }
 }
 
-/// The shell joins stderr to stdout, which keeps their order.
 fn shell(line: &str) -> Command {
-    if cfg!(windows) {
-        // `cmd` does not read the quoting of an argument, so the line goes in a variable.
-        Command::new("cmd")
-            .args(["/d", "/c", "%JUNIE_ADAPTER_VERIFY%", "2>&1"])
-            .envs([("JUNIE_ADAPTER_VERIFY", line)])
+    let shell = if cfg!(windows) {
+        // `/d` skips the user's AutoRun commands, which may change the folder.
+        Command::new("cmd").args(["/d", "/s", "/c"])
     } else {
-        Command::new("/bin/sh").args(["-c".to_owned(), format!("exec 2>&1; {line}")])
-    }
+        Command::new("/bin/sh").args(["-c"])
+    };
+    shell.shell_line(line).stderr_to_stdout()
 }
 
 /// Keys go before anything is cut, since half a key would not be found.
@@ -119,8 +117,6 @@ async fn end_of_output(mut child: Child, redactor: &Redactor) -> (Exit, String) 
         }
         kept.drain(..kept.len().saturating_sub(KEPT_BYTES));
     };
-    // What the shell said before it had joined the two, such as a syntax error.
-    scrubber.push(&exit.stderr, &mut kept);
     scrubber.finish(&mut kept);
 
     let text = String::from_utf8_lossy(&kept);

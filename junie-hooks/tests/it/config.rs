@@ -1,5 +1,6 @@
 //! The `policy` section: its keys, its layers and its command.
 
+use junie_fixtures::Helper;
 use junie_hooks::*;
 use junie_policy::Preset;
 use serde_json::{Value, json};
@@ -52,14 +53,13 @@ fn a_later_layer_weakens_nothing() {
     );
 }
 
-#[cfg(unix)]
 #[tokio::test]
 async fn the_command_of_each_layer_runs_once() {
     let project = tempfile::tempdir().unwrap();
     let mut whole = PolicyConfig::default();
-    for word in ["a", "b", "a"] {
+    for word in ["a\n", "b\n", "a\n"] {
         whole.add_layer(config(
-            json!({"command": ["/bin/sh", "-c", format!("echo {word} >> log")]}),
+            json!({"command": Helper::new().append("log", word).words()}),
         ));
         whole.add_layer(PolicyConfig::default());
     }
@@ -71,21 +71,24 @@ async fn the_command_of_each_layer_runs_once() {
     );
 }
 
-#[cfg(unix)]
 #[test]
 fn a_command_that_cannot_run_is_refused() {
     let project = tempfile::tempdir().unwrap();
     std::fs::write(project.path().join("plain"), "").unwrap();
-    let check = |program: &str, path| {
+    let check = |program: &str, path: &str| {
         let policy = Policy::new(config(json!({"command": [program]})));
         policy.command_env([("PATH", path)]).check(project.path())
     };
-    assert!(check("sh", "/missing:/bin").is_ok() && check("/bin/sh", "").is_ok());
+    let executable = junie_fixtures::executable();
+    let folder = executable.parent().unwrap().to_str().unwrap();
+    let path = std::env::join_paths(["/missing", folder]).unwrap();
+    assert!(check("fake-junie", path.to_str().unwrap()).is_ok());
+    assert!(check(executable.to_str().unwrap(), "").is_ok());
     for program in [
-        "sh",
+        "fake-junie",
         "./missing",
         "./plain",
-        "/bin",
+        folder,
         "",
         "check --token FAKE",
     ] {

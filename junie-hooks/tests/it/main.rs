@@ -4,15 +4,11 @@
     reason = "a helper should fail the test that calls it"
 )]
 
-#[cfg(unix)]
 mod approvals;
 mod config;
-#[cfg(unix)]
 mod gate;
 mod output_schema;
 mod seeded;
-#[cfg(unix)]
 mod socket;
 mod verdicts;
-#[cfg(unix)]
 mod verify;

@@ -1,13 +1,15 @@
 //! A gate, with the test in the place of its relay.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use junie_hooks::*;
 use junie_scrub::KnownSecrets;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio::net::UnixStream;
+#[cfg(unix)]
+use tokio::net::UnixStream as Stream;
+#[cfg(windows)]
+use tokio::net::windows::named_pipe::{ClientOptions, NamedPipeClient as Stream};
 
 pub(crate) const KEY: &str = "perm-FAKE-0123456789";
 
@@ -24,8 +26,13 @@ pub(crate) fn builder(policy: Policy) -> GateBuilder {
 }
 
 pub(crate) fn open(builder: GateBuilder) -> (Gate, Socket) {
-    let gate = builder.open(&Relay::at("/bin/sh")).unwrap();
-    let socket = Socket(gate.folder().unwrap().join("socket"));
+    let gate = builder
+        .open(&Relay::at(std::env::current_exe().unwrap()))
+        .unwrap();
+    // The address is the command's last quoted word.
+    let command = gate.hooks()["Stop"][0]["hooks"][0]["command"].as_str();
+    let address = command.unwrap().rsplit(['\'', '"']).nth(1).unwrap();
+    let socket = Socket(address.to_owned());
     (gate, socket)
 }
 
@@ -33,15 +40,34 @@ pub(crate) async fn finish(gate: Gate) -> Vec<GateEvent> {
     gate.finish(Duration::MAX).await
 }
 
-pub(crate) struct Socket(PathBuf);
+pub(crate) struct Socket(String);
 
 /// A hook that waits for its answer.
-pub(crate) struct Waiting(pub(crate) UnixStream);
+pub(crate) struct Waiting(pub(crate) Stream);
 
 impl Socket {
+    #[cfg(unix)]
+    async fn connect(&self) -> Stream {
+        Stream::connect(&self.0).await.unwrap()
+    }
+
+    /// The pipe is busy until the gate has taken the call before.
+    #[cfg(windows)]
+    async fn connect(&self) -> Stream {
+        const ERROR_PIPE_BUSY: i32 = 231;
+        loop {
+            match ClientOptions::new().open(&self.0) {
+                Err(error) if error.raw_os_error() == Some(ERROR_PIPE_BUSY) => {
+                    tokio::task::yield_now().await;
+                }
+                other => return other.unwrap(),
+            }
+        }
+    }
+
     pub(crate) async fn send(&self, event: &str, payload: impl ToString) -> Waiting {
         let payload = payload.to_string();
-        let mut stream = UnixStream::connect(&self.0).await.unwrap();
+        let mut stream = self.connect().await;
         let request = format!("{event} {}\n{payload}", payload.len());
         stream.write_all(request.as_bytes()).await.unwrap();
         Waiting(stream)

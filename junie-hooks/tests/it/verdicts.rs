@@ -250,6 +250,7 @@ proptest! {
         }
     }
 
+    // `cmd` has no command that prints a word without its quotes.
     #[cfg(unix)]
     #[test]
     fn a_real_shell_reads_back_any_word(word in "[ '\"$`\\\\!*;\n(a-cé]{0,12}") {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use junie_fixtures::Helper;
 use junie_hooks::*;
 use junie_process::SystemLauncher;
 use serde_json::json;
@@ -55,8 +56,9 @@ async fn a_wrong_answer_is_sent_back_three_times() {
 async fn the_command_runs_again_only_if_it_failed_or_a_tool_ran() {
     let project = tempfile::tempdir().unwrap();
     let runs = || std::fs::read(project.path().join("runs")).unwrap().len();
-    let line = "echo >> runs; test -e fixed || { echo 1 test failed; exit 3; }";
-    let checks = Arc::new(Checks::new().verify(verify(line, project.path())));
+    let tests = Helper::new().append("runs", ".").only_if_missing("fixed");
+    let line = tests.print("1 test failed\n").exit(3).line();
+    let checks = Arc::new(Checks::new().verify(verify(&line, project.path())));
     let no_writes = policy(json!({"rules": [{"tool": "Write", "decision": "deny"}]}));
     let (gate, socket) = open(builder(no_writes).checks(Arc::clone(&checks)));
     assert!(gate.hooks()["Stop"][0]["hooks"][0]["timeout"].as_u64() > Some(600 + 598));
@@ -84,23 +86,31 @@ async fn the_command_runs_again_only_if_it_failed_or_a_tool_ran() {
 #[tokio::test]
 async fn a_failure_has_the_end_of_both_streams_and_no_key() {
     let root = Path::new("/");
-    let line =
-        format!("echo first; yes {KEY} | head -n 20000; echo out; echo err >&2; echo last; false");
+    let keys = Helper::new()
+        .print("first\n")
+        .print_times(&format!("{KEY}\n"), 20_000);
+    let rest = Helper::new()
+        .print("out\n")
+        .eprint("err\n")
+        .print("last\n")
+        .exit(1);
+    let line = format!("{} && {}", keys.line(), rest.line());
     let message = failure(verify(&line, root)).await;
     assert!(message.ends_with("[REDACTED]\nout\nerr\nlast") && message.len() < 8400);
     assert!(!message.contains("first") && !message.contains("789"));
 
-    assert!(
-        failure(verify("if (", root))
-            .await
-            .to_lowercase()
-            .contains("syntax")
-    );
+    // The shell's own complaint.
+    let typo = failure(verify("no-such-program", root)).await;
+    assert!(typo.contains("no-such-program"), "{typo}");
     assert!(
         failure(verify("true", Path::new("/missing")))
             .await
             .contains("did not run")
     );
-    let slow = verify("trap 'exit 0' INT; sleep 60", root).timeout(Duration::from_millis(100));
+    let line = match cfg!(unix) {
+        true => "trap 'exit 0' INT; sleep 60".to_owned(),
+        false => Helper::new().hang().line(),
+    };
+    let slow = verify(&line, root).timeout(Duration::from_millis(100));
     assert!(failure(slow).await.contains("time limit of 0.1 s"));
 }
