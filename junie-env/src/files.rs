@@ -60,8 +60,17 @@ pub(crate) fn remove(path: &Path) -> Result<(), Error> {
     let mut removed = attempt();
     if matches!(&removed, Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied) {
         let mut grants = Grants::default();
+        let mut read_only = Vec::new();
         // The second attempt says what is still in the way.
-        let _ = grants.walk(path, Access::ChangeFolder, |_, _| {});
+        let _ = grants.walk(path, Access::ChangeFolder, |file, metadata| {
+            // Some of Windows' file systems remove no such file.
+            if cfg!(windows) && metadata.permissions().readonly() {
+                read_only.push(file);
+            }
+        });
+        for file in read_only {
+            grants.grant(&file, Access::WriteFile);
+        }
         removed = attempt();
     }
     match removed {
@@ -80,6 +89,22 @@ pub(crate) fn empty(folder: &Path) -> Result<(), Error> {
     let entries = fs::read_dir(folder).map_err(Error::io("list", folder))?;
     let removals = entries.flatten().map(|entry| remove(&entry.path()));
     removals.fold(Ok(()), Result::and)
+}
+
+#[cfg(unix)]
+pub(crate) fn link(target: &Path, place: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, place)
+}
+
+/// It takes a privilege that most Windows users lack.
+#[cfg(windows)]
+pub(crate) fn link(target: &Path, place: &Path) -> io::Result<()> {
+    match target.is_dir() {
+        true => std::os::windows::fs::symlink_dir(target, place)?,
+        false => std::os::windows::fs::symlink_file(target, place)?,
+    }
+    // Wine reports success, and makes no link.
+    place.symlink_metadata().map(drop)
 }
 
 /// Opens a file that was seen to be a regular one. A link or a FIFO that has taken its place

@@ -22,8 +22,19 @@ pub(super) fn all(files: &[PathBuf], secrets: &KnownSecrets) -> Result<(), Error
     outcomes.fold(Ok(()), Result::and)
 }
 
-/// In place, so that it needs no free space and no second copy of a key.
+/// A hard link's other names may be the user's own, so the session gets a copy to mask.
 fn mask_file(path: &Path, secrets: &KnownSecrets) -> io::Result<()> {
+    match mask_in_place(path, secrets) {
+        Err(error) if error.kind() == io::ErrorKind::TooManyLinks => {
+            replace_with_copy(path)?;
+            mask_in_place(path, secrets)
+        }
+        other => other,
+    }
+}
+
+/// It needs no free space and no second copy of a key.
+fn mask_in_place(path: &Path, secrets: &KnownSecrets) -> io::Result<()> {
     let mut file = match open(path) {
         Err(error) if walk::is_out_of_reach(&error) => return Ok(()),
         other => other?,
@@ -94,27 +105,35 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
 }
 
 fn open_for_writing(path: &Path) -> io::Result<File> {
-    #[cfg(unix)]
-    replace_hard_link(path)?;
+    if link_count(&open(path)?)? > 1 {
+        return Err(io::ErrorKind::TooManyLinks.into());
+    }
     let mut grants = Grants::default();
     grants.grant(path, Access::WriteFile);
     files::open_regular(path, File::options().write(true))
 }
 
-/// The file's other names may be the user's own, so the session gets a copy to mask.
 #[cfg(unix)]
-fn replace_hard_link(path: &Path) -> io::Result<()> {
+fn link_count(file: &File) -> io::Result<u64> {
+    Ok(std::os::unix::fs::MetadataExt::nlink(&file.metadata()?))
+}
+
+#[cfg(windows)]
+fn link_count(file: &File) -> io::Result<u64> {
+    Ok(winapi_util::file::information(file)?.number_of_links())
+}
+
+fn replace_with_copy(path: &Path) -> io::Result<()> {
     let mut file = open(path)?;
-    let metadata = file.metadata()?;
-    if std::os::unix::fs::MetadataExt::nlink(&metadata) <= 1 {
-        return Ok(());
-    }
     let folder = path.parent().unwrap_or(path);
     let mut grants = Grants::default();
     grants.grant(folder, Access::ChangeFolder);
     let mut copy = tempfile::NamedTempFile::new_in(folder)?;
     io::copy(&mut file, copy.as_file_mut())?;
-    copy.as_file().set_permissions(metadata.permissions())?;
+    copy.as_file()
+        .set_permissions(file.metadata()?.permissions())?;
+    // Windows replaces no file that is open.
+    drop(file);
     copy.persist(path)?;
     Ok(())
 }

@@ -42,7 +42,7 @@ pub(super) fn update(session: &SessionDir, entries: &Entries) -> Result<Vec<Path
             Entry::Link(target) if fs::read_link(&place).is_ok_and(|old| old == *target) => {}
             Entry::Link(target) => {
                 files::remove(&place)?;
-                unlinked.extend(link(target, &place).err().map(|_| target.clone()));
+                unlinked.extend(files::link(target, &place).err().map(|_| target.clone()));
             }
             Entry::File(content) => {
                 files::remove(&place)?;
@@ -88,17 +88,4 @@ fn create(file: &Path, content: &[u8]) -> io::Result<()> {
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let mut file = options.write(true).create_new(true).open(file)?;
     io::Write::write_all(&mut file, content)
-}
-
-#[cfg(unix)]
-fn link(target: &Path, place: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(target, place)
-}
-
-#[cfg(windows)]
-fn link(target: &Path, place: &Path) -> io::Result<()> {
-    match target.is_dir() {
-        true => std::os::windows::fs::symlink_dir(target, place),
-        false => std::os::windows::fs::symlink_file(target, place),
-    }
 }

@@ -1,8 +1,8 @@
 //! Skills and agents, which are staged as links.
 
 use std::collections::HashSet;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use junie_protocol::Problem;
 use walkdir::WalkDir;
@@ -120,25 +120,21 @@ pub(super) fn link_all(
     Ok(sources)
 }
 
-#[cfg(unix)]
-fn link(source: &Path, target: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(source, target)
+/// Where Windows allows no link, a copy serves as well for one turn.
+fn link(source: &Path, place: &Path) -> io::Result<()> {
+    match files::link(source, place) {
+        Err(_) if cfg!(windows) => copy(source, place),
+        linked => linked,
+    }
 }
 
-/// Links need a privilege that most Windows users lack, and a copy serves as well for one turn.
-#[cfg(windows)]
-fn link(source: &Path, target: &Path) -> io::Result<()> {
-    use std::fs;
-    use std::os::windows::fs::{symlink_dir, symlink_file};
-
+fn copy(source: &Path, place: &Path) -> io::Result<()> {
     if !source.is_dir() {
-        return symlink_file(source, target).or_else(|_| fs::copy(source, target).map(drop));
+        return fs::copy(source, place).map(drop);
     }
-    symlink_dir(source, target).or_else(|_| {
-        fs::create_dir(target)?;
-        fs::read_dir(source)?.try_for_each(|entry| {
-            let entry = entry?;
-            link(&entry.path(), &target.join(entry.file_name()))
-        })
+    fs::create_dir(place)?;
+    fs::read_dir(source)?.try_for_each(|entry| {
+        let entry = entry?;
+        copy(&entry.path(), &place.join(entry.file_name()))
     })
 }

@@ -70,7 +70,10 @@ impl SessionDir {
     pub fn is_running(&self) -> bool {
         File::open(self.lock_file()).is_ok_and(|lock| match lock.try_lock_shared() {
             // Closing is not enough: a child that another thread is starting has the handle too.
-            Ok(()) => lock.unlock().is_err(),
+            Ok(()) => {
+                let _ = lock.unlock();
+                false
+            }
             Err(refusal) => matches!(refusal, TryLockError::WouldBlock),
         })
     }

@@ -108,6 +108,7 @@ fn further_instructions_follow_the_system_prompt() {
     );
 }
 
+// On Windows a link takes a privilege.
 #[cfg(unix)]
 mod links {
     use std::os::unix::fs::symlink;

@@ -1,10 +1,8 @@
 //! What tools leave in a session, and what clean-up makes of it.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use junie_env::{JanitorProgram, SessionDir, Staged, Staging, search_for_keys};
 use junie_scrub::KnownSecrets;
@@ -40,35 +38,17 @@ fn has_key(file: &Path) -> bool {
     fs::read_to_string(file).unwrap().contains(KEY)
 }
 
-fn chmod(path: &Path, mode: u32) {
-    fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
-}
-
-/// Root is never locked out, so there the test runs again as `nobody`. Returns whether it did.
-fn ran_as_ordinary_user(test: &str) -> bool {
-    use std::os::unix::process::CommandExt;
-
-    let is_root = tempfile::tempfile().unwrap().metadata().unwrap().uid() == 0;
-    if !is_root || !cfg!(target_os = "linux") {
-        return false;
-    }
-    // This path needs no access to the folders above the program.
-    let mut again = Command::new("/proc/self/exe");
-    again.args(["--exact", test]).env_clear().current_dir("/");
-    let output = again.uid(65534).gid(65534).output().unwrap();
-    let report = String::from_utf8(output.stdout).unwrap();
-    assert!(report.contains("ok. 1 passed"), "{report}");
-    true
-}
-
 #[test]
 fn the_whole_session_is_masked_and_its_temporary_folder_emptied() {
     let (_scratch, dir, mut staged) = running_turn();
     for name in ["home/.cache/a/env", "home/.gradle/d.log", "x", "tmp/a/b"] {
         plant(dir.root().join(name));
     }
+    #[cfg(unix)]
     for name in ["home/fifo", "tmp/fifo"] {
-        let made = Command::new("mkfifo").arg(dir.root().join(name)).status();
+        let made = std::process::Command::new("mkfifo")
+            .arg(dir.root().join(name))
+            .status();
         assert!(made.unwrap().success());
     }
     let leaks = || {
@@ -84,62 +64,18 @@ fn the_whole_session_is_masked_and_its_temporary_folder_emptied() {
 }
 
 #[test]
-fn closed_folders_are_masked_stay_closed_and_can_be_removed() {
-    if ran_as_ordinary_user("cleanup::closed_folders_are_masked_stay_closed_and_can_be_removed") {
-        return;
-    }
+fn a_read_only_file_is_masked_and_can_be_removed() {
     let (_scratch, dir, mut staged) = running_turn();
-    let file = plant(dir.home().join("a/b/c/log"));
     let module = plant(dir.home().join("go/pkg/mod/m@v1/go.mod"));
-    let temporary = plant(dir.root().join("tmp/a/b"));
-    let closed: Vec<_> = file.ancestors().zip([0, 0o400, 0o100, 0, 0]).collect();
-    chmod(&module, 0o444);
-    chmod(module.parent().unwrap(), 0o555);
-    chmod(temporary.parent().unwrap(), 0);
-    for &(path, mode) in &closed {
-        chmod(path, mode);
-    }
+    let mut permissions = fs::metadata(&module).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&module, permissions).unwrap();
 
     staged.clean_up().unwrap();
-    for &(path, mode) in closed.iter().rev() {
-        assert_eq!(fs::metadata(path).unwrap().mode() & 0o777, mode);
-        chmod(path, 0o700);
-    }
-    assert!(!has_key(&file) && !has_key(&module) && !temporary.exists());
-
+    assert!(!has_key(&module) && fs::metadata(&module).unwrap().permissions().readonly());
     drop(staged);
-    chmod(closed[2].0, 0);
     dir.lock().unwrap().remove_session().unwrap();
     assert!(!dir.root().exists());
-}
-
-#[test]
-fn a_link_in_the_place_of_one_of_our_folders_leads_nowhere() {
-    for name in ["home", "data", "tmp", "assets", "assets/mcp", ""] {
-        let (scratch, dir, mut staged) = running_turn();
-        let real = scratch.path().join("real");
-        let theirs = ["log", "mcp/mcp.json", "assets/mcp/mcp.json", "tmp/x"];
-        let theirs = theirs.map(|name| plant(real.join(name)));
-        let place: PathBuf = dir.root().join(name).components().collect();
-        let _ = fs::remove_dir_all(&place);
-        symlink(&real, place).unwrap();
-
-        staged.clean_up().unwrap();
-        drop(staged);
-        dir.lock().unwrap().remove_session().unwrap();
-        assert!(theirs.iter().all(|file| has_key(file)), "{name}");
-    }
-}
-
-#[test]
-fn a_session_that_was_moved_and_linked_is_still_masked() {
-    let (scratch, dir, mut staged) = running_turn();
-    let elsewhere = scratch.path().join("other disk");
-    fs::rename(dir.root(), &elsewhere).unwrap();
-    symlink(elsewhere, dir.root()).unwrap();
-    let log = plant(dir.data().join("log"));
-    staged.clean_up().unwrap();
-    assert!(!has_key(&log));
 }
 
 #[test]
@@ -175,7 +111,8 @@ fn a_file_from_between_turns_is_read_only_for_a_reason() {
         drop(staged);
         let log = plant(dir.home().join(".gradle/daemon.log"));
         // Longer than this file system can round a time down.
-        let has_fine_times = fs::metadata(&log).unwrap().ctime_nsec() > 0;
+        let written = fs::metadata(&log).unwrap().modified().unwrap();
+        let has_fine_times = written.duration_since(UNIX_EPOCH).unwrap().subsec_nanos() > 0;
         std::thread::sleep(Duration::from_millis(if has_fine_times {
             60
         } else {
@@ -217,5 +154,97 @@ proptest! {
         fs::write(&log, &text).unwrap();
         staged.clean_up().unwrap();
         prop_assert!(fs::read_to_string(log).unwrap() == text.replace(KEY, &"*".repeat(KEY.len())));
+    }
+}
+
+// Windows has no modes, and a link takes a privilege there.
+#[cfg(unix)]
+mod modes_and_links {
+    use std::fs::Permissions;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+    use std::process::Command;
+
+    use super::*;
+
+    fn chmod(path: &Path, mode: u32) {
+        fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+    }
+
+    /// Root is never locked out, so there the test runs again as `nobody`. Returns whether it did.
+    fn ran_as_ordinary_user(test: &str) -> bool {
+        use std::os::unix::process::CommandExt;
+
+        let is_root = tempfile::tempfile().unwrap().metadata().unwrap().uid() == 0;
+        if !is_root || !cfg!(target_os = "linux") {
+            return false;
+        }
+        // This path needs no access to the folders above the program.
+        let mut again = Command::new("/proc/self/exe");
+        again.args(["--exact", test]).env_clear().current_dir("/");
+        let output = again.uid(65534).gid(65534).output().unwrap();
+        let report = String::from_utf8(output.stdout).unwrap();
+        assert!(report.contains("ok. 1 passed"), "{report}");
+        true
+    }
+
+    #[test]
+    fn closed_folders_are_masked_stay_closed_and_can_be_removed() {
+        if ran_as_ordinary_user(
+            "cleanup::modes_and_links::closed_folders_are_masked_stay_closed_and_can_be_removed",
+        ) {
+            return;
+        }
+        let (_scratch, dir, mut staged) = running_turn();
+        let file = plant(dir.home().join("a/b/c/log"));
+        let module = plant(dir.home().join("go/pkg/mod/m@v1/go.mod"));
+        let temporary = plant(dir.root().join("tmp/a/b"));
+        let closed: Vec<_> = file.ancestors().zip([0, 0o400, 0o100, 0, 0]).collect();
+        chmod(&module, 0o444);
+        chmod(module.parent().unwrap(), 0o555);
+        chmod(temporary.parent().unwrap(), 0);
+        for &(path, mode) in &closed {
+            chmod(path, mode);
+        }
+
+        staged.clean_up().unwrap();
+        for &(path, mode) in closed.iter().rev() {
+            assert_eq!(fs::metadata(path).unwrap().mode() & 0o777, mode);
+            chmod(path, 0o700);
+        }
+        assert!(!has_key(&file) && !has_key(&module) && !temporary.exists());
+
+        drop(staged);
+        chmod(closed[2].0, 0);
+        dir.lock().unwrap().remove_session().unwrap();
+        assert!(!dir.root().exists());
+    }
+
+    #[test]
+    fn a_link_in_the_place_of_one_of_our_folders_leads_nowhere() {
+        for name in ["home", "data", "tmp", "assets", "assets/mcp", ""] {
+            let (scratch, dir, mut staged) = running_turn();
+            let real = scratch.path().join("real");
+            let theirs = ["log", "mcp/mcp.json", "assets/mcp/mcp.json", "tmp/x"];
+            let theirs = theirs.map(|name| plant(real.join(name)));
+            let place: PathBuf = dir.root().join(name).components().collect();
+            let _ = fs::remove_dir_all(&place);
+            symlink(&real, place).unwrap();
+
+            staged.clean_up().unwrap();
+            drop(staged);
+            dir.lock().unwrap().remove_session().unwrap();
+            assert!(theirs.iter().all(|file| has_key(file)), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_session_that_was_moved_and_linked_is_still_masked() {
+        let (scratch, dir, mut staged) = running_turn();
+        let elsewhere = scratch.path().join("other disk");
+        fs::rename(dir.root(), &elsewhere).unwrap();
+        symlink(elsewhere, dir.root()).unwrap();
+        let log = plant(dir.data().join("log"));
+        staged.clean_up().unwrap();
+        assert!(!has_key(&log));
     }
 }

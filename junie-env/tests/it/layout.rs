@@ -19,6 +19,7 @@ fn home_of(cwd: &Path, extra: &[(&str, &str)]) -> String {
         .to_owned()
 }
 
+// The expected names are hashes of Unix paths.
 #[cfg(unix)]
 #[test]
 fn the_project_home_is_one_works_own() {
@@ -44,6 +45,7 @@ fn the_project_home_is_one_works_own() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Git, which Wine lacks")]
 fn subfolders_and_worktrees_share_a_home() {
     let scratch = tempfile::tempdir().unwrap();
     let main = scratch.path().join("main");

@@ -4,7 +4,6 @@
     reason = "a helper should fail the test that calls it"
 )]
 
-#[cfg(unix)]
 mod assets;
 mod cleanup;
 mod document;
@@ -15,7 +14,6 @@ mod models;
 mod network;
 mod records;
 mod secrets;
-#[cfg(unix)]
 mod share;
 mod staging;
 mod variables;

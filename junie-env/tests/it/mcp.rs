@@ -240,6 +240,7 @@ fn each_field_without_effect_is_named() {
     assert_eq!(warnings, [expected]);
 }
 
+// Windows drops `cwd`.
 #[cfg(unix)]
 #[test]
 fn a_server_starts_in_its_cwd_and_its_words_stay_text() {

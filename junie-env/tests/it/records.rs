@@ -216,6 +216,7 @@ fn git(folder: &Path, args: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Git, which Wine lacks")]
 fn only_another_repository_is_a_move() {
     let session = Stored::new();
     let top = session.scratch.path();

@@ -140,6 +140,7 @@ fn links_are_rebuilt_and_their_sources_spared() {
     );
 }
 
+// Windows has no modes, and a link takes a privilege there.
 #[cfg(unix)]
 #[test]
 fn clean_up_masks_in_place_and_follows_no_link() {

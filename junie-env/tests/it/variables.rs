@@ -168,6 +168,7 @@ fn an_inherited_proxy_reaches_the_jvm_without_its_password() {
     );
 }
 
+// No Windows folder can have such a name.
 #[cfg(unix)]
 #[test]
 #[ignore = "needs java; `cargo xtask test` runs it where there is one"]

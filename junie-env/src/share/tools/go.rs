@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::netrc;
+use crate::platform::Platform;
 use crate::share::plan::Plan;
 
 #[rustfmt::skip]
@@ -31,6 +32,11 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
     netrc::warn(plan, &["go"], WAY_IN);
     let telemetry = user.native_config().join("go/telemetry/mode");
     plan.copy(&telemetry, ".config/go/telemetry/mode");
+
+    // There Go looks in `LOCALAPPDATA`, which a session lacks, and builds nothing without a cache.
+    if user.platform() == Platform::Windows {
+        plan.set("GOCACHE", plan.session_home.join(".cache/go-build"));
+    }
 
     let setting = |name| user.var(name).or(stored.get(name).map(String::as_str));
     let default = user.home.join("go");

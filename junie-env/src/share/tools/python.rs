@@ -138,7 +138,11 @@ fn uv(plan: &mut Plan<'_>) {
         toml_settings::remove_credentials(plan, &mut settings);
         let way_in = "export UV_INDEX_<NAME>_USERNAME and UV_INDEX_<NAME>_PASSWORD, and name the second in `passSecrets`";
         plan.report(&file, way_in);
-        let staged = plan.file(".config/uv/uv.toml", settings.to_string());
+        let place = match user.platform() {
+            Platform::Windows => "AppData/Roaming/uv/uv.toml",
+            _ => ".config/uv/uv.toml",
+        };
+        let staged = plan.file(place, settings.to_string());
         if named.is_some() {
             plan.set("UV_CONFIG_FILE", staged);
         }

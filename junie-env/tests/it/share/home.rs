@@ -1,10 +1,9 @@
 //! What staging does to the two homes, and what it asks of a sandbox.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 
-use junie_env::{Sandboxing, Share};
+use junie_env::{Platform, Sandboxing, Share, Vars};
 use serde_json::json;
 
 use super::machine::{Machine, messages};
@@ -13,7 +12,9 @@ fn below_home(machine: &Machine, paths: &[PathBuf]) -> String {
     let below = paths
         .iter()
         .map(|path| path.strip_prefix(&machine.home).unwrap());
-    let below: Vec<_> = below.map(|path| path.to_str().unwrap()).collect();
+    let below: Vec<_> = below
+        .map(|path| path.to_str().unwrap().replace('\\', "/"))
+        .collect();
     below.join(" ")
 }
 
@@ -61,14 +62,47 @@ fn only_downloads_are_writable_and_only_in_workspace() {
     }
     machine.sandboxing = Sandboxing::Workspace;
     let shared = machine.stage(Share::ALL);
-    assert_eq!(
-        below_home(&machine, &shared.write),
+    let expected = if cfg!(windows) {
+        ".cargo/.package-cache .cargo/.package-cache-mutate .cargo/git .cargo/registry \
+         .gradle/caches/modules-2 .m2/repository AppData/Local/npm-cache/_cacache \
+         AppData/Local/pip/Cache go/pkg/mod go/pkg/sumdb"
+    } else {
         ".cache/pip .cargo/.package-cache .cargo/.package-cache-mutate .cargo/git .cargo/registry \
          .gradle/caches/modules-2 .m2/repository .npm/_cacache go/pkg/mod go/pkg/sumdb"
-    );
+    };
+    assert_eq!(below_home(&machine, &shared.write), expected);
     assert!(shared.read.contains(&machine.home.join(".rustup")));
 }
 
+#[test]
+fn a_cache_is_linked_or_its_absence_is_reported() {
+    let mut machine = Machine::new();
+    machine.write(".cargo/registry/entry", "");
+    let warnings = messages(&machine.stage(&[Share::Cargo]));
+    let is_linked = machine
+        .session
+        .home()
+        .join(".cargo/registry/entry")
+        .exists();
+    assert_eq!(
+        is_linked,
+        !warnings.contains("registry is not shared"),
+        "{warnings}"
+    );
+    assert!(is_linked || cfg!(windows));
+}
+
+#[test]
+fn go_has_a_build_cache_in_the_session_on_windows() {
+    let mut machine = Machine::new();
+    machine.vars = Vars::new(Platform::Windows, machine.vars.iter());
+    machine.stage(&[Share::Go]);
+    let cache = PathBuf::from(machine.env().get("GOCACHE").unwrap());
+    assert!(cache.starts_with(machine.session.home()));
+}
+
+// On Windows a link takes a privilege.
+#[cfg(unix)]
 #[test]
 fn a_share_that_is_off_again_leaves_nothing_and_takes_nothing() {
     let mut machine = Machine::new();
@@ -85,8 +119,12 @@ fn a_share_that_is_off_again_leaves_nothing_and_takes_nothing() {
     assert!(download.exists());
 }
 
+// On Windows a link takes a privilege.
+#[cfg(unix)]
 #[test]
 fn links_and_records_that_junie_planted_lead_nowhere() {
+    use std::os::unix::fs::symlink;
+
     let mut machine = Machine::new();
     let settings = machine.write(".cargo/config.toml", "# mine\n[net]\noffline = true\n");
     let other = machine.write("other", "mine");
@@ -116,6 +154,8 @@ fn links_and_records_that_junie_planted_lead_nowhere() {
     assert_eq!(fs::read_to_string(other).unwrap(), "mine");
 }
 
+// On Windows a link takes a privilege.
+#[cfg(unix)]
 #[test]
 fn a_sandboxed_gradle_wrapper_locks_in_the_session_and_runs_the_users_distribution() {
     let mut machine = Machine::new();
@@ -162,6 +202,7 @@ fn variables_move_and_configure_the_tools_without_their_credentials() {
         machine.vars.set(name, value.replace('~', &home));
     }
     let shared = machine.stage(Share::ALL);
+    #[cfg(unix)]
     assert_eq!(
         machine.run("cd $CARGO_HOME/registry; pwd -P"),
         format!("{home}/c/registry\n")

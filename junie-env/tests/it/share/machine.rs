@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use junie_env::{ChildEnv, Platform, Sandboxing, SessionDir, Share, Shared, Sharing, Vars};
 
@@ -19,18 +18,25 @@ pub(super) struct Machine {
 impl Machine {
     pub(super) fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
-        let real = root.path().canonicalize().unwrap();
+        // On Windows the real path has a prefix that no user's has.
+        let real = match cfg!(windows) {
+            true => root.path().to_owned(),
+            false => root.path().canonicalize().unwrap(),
+        };
         let (home, project) = (real.join("home"), real.join("app"));
         fs::create_dir(&home).unwrap();
         fs::create_dir(&project).unwrap();
-        let vars = [
-            ("HOME", home.to_str().unwrap()),
-            ("PATH", &std::env::var("PATH").unwrap()),
-            ("GIT_CONFIG_NOSYSTEM", "1"),
-        ];
+        let platform = if cfg!(windows) {
+            Platform::Windows
+        } else {
+            Platform::Linux
+        };
+        let mut vars = Vars::new(platform, junie_fixtures::basic_vars());
+        vars.set("HOME", home.to_str().unwrap());
+        vars.set("GIT_CONFIG_NOSYSTEM", "1");
         Self {
             session: SessionDir::new(real.join("state"), "s".parse().unwrap()),
-            vars: Vars::new(Platform::Linux, vars),
+            vars,
             child: ChildEnv::default(),
             sandboxing: Sandboxing::Off,
             _root: root,
@@ -77,8 +83,9 @@ impl Machine {
     }
 
     /// What a line prints in the session, which must succeed.
+    #[cfg(unix)]
     pub(super) fn run(&self, line: &str) -> String {
-        let mut shell = Command::new("sh");
+        let mut shell = std::process::Command::new("sh");
         let shell = shell.args(["-ec", line]).current_dir(&self.project);
         let output = shell.env_clear().envs(self.env().iter()).output().unwrap();
         assert!(output.status.success(), "{line}: {output:?}");

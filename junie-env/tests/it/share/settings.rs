@@ -6,9 +6,26 @@ use proptest::prelude::*;
 use super::machine::{Machine, messages};
 use crate::seeded;
 
+/// Where Go, pip and uv keep their settings.
+const NATIVE: &str = if cfg!(windows) {
+    "AppData/Roaming"
+} else {
+    ".config"
+};
+const PIP: &str = if cfg!(windows) {
+    "pip/pip.ini"
+} else {
+    "pip/pip.conf"
+};
+
 /// Stages `text` as each editor would save it, checks that all agree, and returns the copy and
 /// the warnings.
 fn check(share: Share, file: &str, text: &str) -> (String, String) {
+    check_copy(share, file, file, text)
+}
+
+/// Like [`check`], for a copy that has a place of its own.
+fn check_copy(share: Share, file: &str, copy: &str, text: &str) -> (String, String) {
     let utf16 = format!("\u{feff}{text}");
     let results = [
         text.as_bytes().to_vec(),
@@ -26,7 +43,7 @@ fn check(share: Share, file: &str, text: &str) -> (String, String) {
         assert_eq!(shared.hide, [original]);
         let warnings = messages(&shared).replace(machine.home.to_str().unwrap(), "~");
         assert!(warnings.contains("passSecrets"), "{warnings}");
-        (machine.staged(file).trim().to_owned(), warnings)
+        (machine.staged(copy).trim().to_owned(), warnings)
     });
     assert!(
         results.iter().all(|result| *result == results[0]),
@@ -50,7 +67,7 @@ cafile=~/ca.pem
 prefix=${XDG_DATA_HOME}/npm"#;
     let (staged, warnings) = check(Share::Npm, ".npmrc", text);
     assert_eq!(
-        staged,
+        staged.replace('\\', "/"),
         "registry=\"https://npm.example/\"\n@a:registry=https://a.example/\n\
          //a.example/:_authToken=${PASSED}\nalways-auth=true\ncafile=~/ca.pem\nprefix=~/.local/share/npm"
     );
@@ -82,7 +99,10 @@ registries.a = { index = "sparse+https://a.example/", credential-provider = "car
 source.vendored.directory = "~/vendor"
 target.x = { linker = "clang", runner = "~/bin/run --fast" }
 env = {}"#;
-    assert_eq!(staged.parse::<toml::Table>(), expected.parse());
+    assert_eq!(
+        staged.replace('\\', "/").parse::<toml::Table>(),
+        expected.parse()
+    );
 }
 
 #[test]
@@ -163,7 +183,12 @@ credentials.username = "me""#;
 fn go_env() {
     let text =
         "GOPROXY=https://FAKE1@go.example|direct\nGOAUTH=git /h\nGOCACHE=/c\nGOFLAGS=-mod=mod";
-    let (staged, _) = check(Share::Go, ".config/go/env", text);
+    let (staged, _) = check_copy(
+        Share::Go,
+        &format!("{NATIVE}/go/env"),
+        ".config/go/env",
+        text,
+    );
     assert_eq!(
         staged,
         "GOFLAGS=-mod=mod\nGOPROXY=https://go.example|direct"
@@ -174,14 +199,14 @@ fn go_env() {
 fn pip_and_uv() {
     let text = "[global]\n  index_url: https://me:FAKE1@py.example/simple\n  extra-index-url =\n\
         \x20    https://FAKE2@a.example\n  # FAKE3\n     https://b.example\n  timeout = 5";
-    let (staged, _) = check(Share::Python, ".config/pip/pip.conf", text);
+    let (staged, _) = check(Share::Python, &format!("{NATIVE}/{PIP}"), text);
     assert_eq!(
         staged,
         "[global]\nindex-url = https://py.example/simple\nextra-index-url = \n    \
          https://a.example\n    https://b.example\ntimeout = 5"
     );
     let text = "[[index]]\nurl = \"https://me:FAKE1@py.example/simple\"";
-    let (staged, _) = check(Share::Python, ".config/uv/uv.toml", text);
+    let (staged, _) = check(Share::Python, &format!("{NATIVE}/uv/uv.toml"), text);
     assert_eq!(staged, "[[index]]\nurl = \"https://py.example/simple\"");
 }
 
@@ -189,7 +214,7 @@ fn pip_and_uv() {
 fn a_registry_keeps_its_host_and_only_its_own_login_warns() {
     let mut machine = Machine::new();
     machine.write(".npmrc", "registry=https://npm.example/?token=FAKE1x9Qz7");
-    machine.write(".config/go/env", "GOPRIVATE=git.example/*");
+    machine.write(format!("{NATIVE}/go/env"), "GOPRIVATE=git.example/*");
     machine.write(
         ".netrc",
         "machine git.example password FAKE2\nmachine npm.example password FAKE3",
@@ -254,8 +279,8 @@ proptest! {
         machine.write(".m2/settings.xml", format!("<s><url><![CDATA[{url}]]></url></s>"));
         machine.write(".gradle/gradle.properties", format!("aPassword={password}\nurl={url}"));
         machine.write(".gradle/init.gradle", format!("password \"{password}\"\nurl '{url}'"));
-        machine.write(".config/go/env", format!("GOPROXY={url}"));
-        machine.write(".pip/pip.conf", format!("[global]\nproxy={url}"));
+        machine.write(format!("{NATIVE}/go/env"), format!("GOPROXY={url}"));
+        machine.write(format!("{NATIVE}/{PIP}"), format!("[global]\nproxy={url}"));
         let shared = machine.stage(&Share::ALL[1..]);
         prop_assert_eq!(shared.hide.len(), 7);
     }
