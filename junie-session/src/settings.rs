@@ -132,7 +132,9 @@ fn refuse_keys_in_arguments(
         &root.to_string_lossy(),
         &project.to_string_lossy(),
     ];
-    if texts.iter().any(|text| keys.found_in(text)) {
+    // In an absolute path, Windows has turned each `/` of a key into `\`.
+    let holds_key = |text: &str| keys.found_in(text) || keys.found_in(text.replace('\\', "/"));
+    if texts.iter().any(|text| holds_key(text)) {
         let message = "the model, the session's name or a path holds an API key, which other users could then read; remove it";
         return Err(Error::new("junie_secret_in_argument", message));
     }
@@ -148,6 +150,12 @@ fn refuse_blind_checks(config: &Config, invocation: &Invocation) -> Result<(), E
     {
         return Err(Error::invalid_config(
             "`verify` is blank, so it would always pass; give a command, or leave it out",
+        ));
+    }
+    let has_lines = |line: &String| line.trim().contains(['\r', '\n']);
+    if cfg!(windows) && config.verify.as_ref().is_some_and(has_lines) {
+        return Err(Error::invalid_config(
+            "`verify` has several lines, and `cmd` would run only the first; join them with `&&`",
         ));
     }
     let needs_stream = [

@@ -1,22 +1,15 @@
 //! The checks that download nothing and cost nothing.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
 
 use junie_env::{EnvSource, ProcessEnv, ProjectAssets, SessionDir, Vars, key_variables};
-use junie_hooks::{Gate, HookContext, Policy, Relay};
 use junie_install::Cli;
-use junie_process::Command;
 use junie_protocol::CliVersion;
 use junie_session::{Config, Error};
-use serde_json::{Value, json};
 
 use super::report::{Check, Report};
-use super::{sandbox, tools};
+use super::{hooks, sandbox, tools};
 use crate::cli::DoctorArgs;
-
-const RELAY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Gives what a live check needs, if both could be had.
 pub(super) async fn check(args: &DoctorArgs, report: &mut Report) -> Option<(Config, Cli)> {
@@ -37,7 +30,7 @@ pub(super) async fn check(args: &DoctorArgs, report: &mut Report) -> Option<(Con
         "state",
         args.place.state_dir().and_then(|folder| state(&folder)),
     ));
-    report.add(Check::of("hooks", relay(&project, &vars).await));
+    report.add(hooks::check(&project, &vars).await);
     if let Some(config) = &config {
         if let Ok(state_dir) = args.place.state_dir() {
             sandbox::check(&config.sandbox, &project, &state_dir, &vars, report).await;
@@ -159,44 +152,4 @@ fn state(folder: &Path) -> Result<String, Error> {
         absolute.display(),
         sessions.len()
     ))
-}
-
-/// Runs the real hook command through the shell, as Junie would, and expects a denial back.
-async fn relay(project: &Path, vars: &Vars) -> Result<String, Error> {
-    let policy = Arc::new(Policy::default().plan_mode(true));
-    let secrets = vars.turn_secrets();
-    let gate = Gate::open(
-        policy,
-        HookContext::new(project, "doctor"),
-        secrets.clone(),
-        &Relay::default(),
-    )?;
-    let hook = gate.hooks()["PreToolUse"][0]["hooks"][0]["command"]
-        .as_str()
-        .unwrap_or_default();
-    let payload =
-        json!({ "hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {} });
-
-    // `cmd` does not read its command line by the usual rules, so it gets the hook in a variable.
-    let shell = if cfg!(windows) {
-        Command::new("cmd")
-            .args(["/c", "%JUNIE_HOOK%"])
-            .envs([("JUNIE_HOOK", hook)])
-    } else {
-        Command::new("/bin/sh").args(["-c", hook])
-    };
-    let shell = shell
-        .envs(vars.without_keys(&secrets).iter())
-        .stdin(format!("{payload}\n").into());
-    let output = shell.timeout(RELAY_TIMEOUT).output().await?;
-    let answer: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
-    if output.exit.success() && answer["decision"] == "deny" {
-        return Ok("a denial came back through the relay".to_owned());
-    }
-    let cause = String::from_utf8_lossy(&output.exit.stderr);
-    let message = format!(
-        "the relay does not work, so a policy would deny every tool: {}; check that the temporary folder allows sockets",
-        cause.trim()
-    );
-    Err(Error::new("junie_gate_unavailable", message))
 }

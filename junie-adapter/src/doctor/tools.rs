@@ -25,6 +25,9 @@ const QUIET: [(&str, &str); 7] = [
     ("GIT_COMMITTER_DATE", "@0 +0000"),
 ];
 
+/// Otherwise `cmd` would prefer a `git.bat` in the project, which may be Junie's work.
+const PATH_ONLY: (&str, &str) = ("NoDefaultCurrentDirectoryInExePath", "1");
+
 /// What a tool printed, or why it failed.
 type Answer = Result<String, String>;
 
@@ -158,11 +161,15 @@ impl Examiner<'_> {
         confinement: Option<Confinement>,
     ) -> Answer {
         // On Windows most of these tools are batch files, which only the shell finds.
-        let shell: &[&str] = if cfg!(windows) { &["cmd", "/c"] } else { &[] };
+        let shell: &[&str] = if cfg!(windows) {
+            &["cmd", "/d", "/c"]
+        } else {
+            &[]
+        };
         let line = [shell, line].concat();
         let command = Command::new(line[0])
             .args(&line[1..])
-            .envs(session.vars.iter().chain(QUIET))
+            .envs(session.vars.iter().chain(QUIET).chain([PATH_ONLY]))
             .current_dir(self.project)
             .timeout(TIMEOUT);
         let command = confinement.into_iter().fold(command, Command::confined);

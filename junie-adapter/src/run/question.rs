@@ -19,7 +19,7 @@ pub(super) struct TerminalApprover(StatusLine);
 impl TerminalApprover {
     /// `None` unless a person can both see the question and type the answer.
     pub(super) fn new(status_line: &StatusLine) -> Option<Self> {
-        (io::stdin().is_terminal() && io::stderr().is_terminal()).then(|| Self(status_line.clone()))
+        (stdin::is_keyboard() && io::stderr().is_terminal()).then(|| Self(status_line.clone()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Kills, crowds and wear. `cargo xtask faults` runs the full sizes; every key is made up.
 //!
 //! It is one test in its own process, since it counts that process's descriptors and memory.
+// The faults are signals and resource limits, and `/proc` shows what is left.
 #![cfg(target_os = "linux")]
 #![allow(
     clippy::unwrap_used,

@@ -131,7 +131,8 @@ fn a_cancel_denies_even_to_a_junie_that_is_slow_to_die() {
         result(&server.turn_with(|_| unreachable!()))["status"],
         "cancelled"
     );
-    assert_eq!(world.fake.runs()[0].hooks[1].answer["decision"], "deny");
+    // On Windows no Junie lives to hear the answer.
+    assert!(cfg!(windows) || world.fake.runs()[0].hooks[1].answer["decision"] == "deny");
     assert!(!world.in_project("a").exists());
     server.stop();
 }

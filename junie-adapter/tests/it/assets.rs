@@ -59,7 +59,6 @@ fn a_lost_field_can_fail_the_turn() {
     assert_eq!(ran.code, Some(1), "{ran:#?}");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_servers_tool_list_is_enforced_without_any_policy() {
     let call = |tool: &str| junie_fixtures::ToolCall::new(tool, json!({}));

@@ -4,10 +4,10 @@ use std::process::Command;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use junie_fixtures::{Place, Script, ToolCall, files_containing, is_alive, wait_until};
+use junie_fixtures::{Helper, Place, Script, ToolCall, files_containing, is_alive, wait_until};
 use serde_json::json;
 
-use crate::world::{Ran, World, finish, signal, wait};
+use crate::world::{Ran, World, finish, interrupt, spawn, wait};
 
 /// Only its value gives it away: it has no vendor's shape.
 const CANARY: &str = "FAKEcanary/7f3a+91c2=d04e";
@@ -44,11 +44,13 @@ fn planted(script: impl Fn(Script) -> Script) -> World {
             .tool(ToolCall::bash(&format!("true '{all}'"))),
     ));
     world.fake.record(false);
+    let log = "../tmp/hook.log";
+    let logger = Helper::new().append_input(log).append_env(log);
     let config = json!({
         CANARY: 1,
         "configContent": {"note": all, CANARY: true, "byok": {"openai": CANARY}},
         "policy": {
-            "command": ["sh", "-c", "{ cat; env; } >> ../tmp/hook.log"],
+            "command": logger.words(),
             "rules": [{"tool": "Bash", "decision": "ask", "reason": all}],
         },
         "passEnv": ["ECHO"],
@@ -121,10 +123,10 @@ fn after_success_and_failure() {
 #[test]
 fn after_a_cancel() {
     let world = planted(|script| script.touch("ready").hang());
-    let child = command(&world, &["--json"]).spawn().unwrap();
+    let child = spawn(&mut command(&world, &["--json"]));
     wait_until("Junie is at work", || world.in_project("ready").exists());
     assert!(!files_containing(world.path("my state"), CANARY).is_empty());
-    signal(&child, "INT");
+    interrupt(&child);
     assert_clean(&world, &wait(child));
 }
 

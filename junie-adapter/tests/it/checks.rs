@@ -2,14 +2,22 @@
 
 use std::fs;
 
-use junie_fixtures::{Attempt, Script, ToolCall};
+use junie_fixtures::{Attempt, Helper, Script, ToolCall};
 use serde_json::json;
 
 use crate::world::{KEY, World};
 
 const SCHEMA: &str = "--output-schema=schema.json";
-const VERIFY: &str =
-    "--verify=echo >> runs; env > env.log; test -e fixed || { echo 1 test failed >&2; false; }";
+
+/// Tests that pass once the file `fixed` exists.
+fn verify_flag() -> String {
+    let logged = Helper::new().append("runs", ".").append_env("env.log");
+    let tests = logged
+        .only_if_missing("fixed")
+        .eprint("1 test failed\n")
+        .exit(1);
+    format!("--verify={}", tests.line())
+}
 
 fn attempting(script: Script, attempts: impl IntoIterator<Item = Attempt>) -> World {
     let world = World::new(script.session().finish_in_attempts(attempts));
@@ -92,7 +100,7 @@ fn a_failing_command_sends_junie_back_and_gets_no_key() {
     let fix = Attempt::answer("fixed").after(ToolCall::write("fixed", ""));
     let world = attempting(Script::new(), [Attempt::answer("done"), fix]);
     assert_eq!(
-        world.turn(&["go", VERIFY]).ok().codes(false),
+        world.turn(&["go", &verify_flag()]).ok().codes(false),
         ["junie_stop_blocked"]
     );
     assert!(matches!(&objections(&world)[..], [reason] if reason.ends_with("\n1 test failed")));
@@ -110,7 +118,7 @@ fn a_failing_command_sends_junie_back_and_gets_no_key() {
 fn the_adapter_has_the_last_word() {
     for (script, runs) in [(Script::new(), 9), (Script::new().skip_stop(), 1)] {
         let world = attempting(script, [Attempt::answer("done")]);
-        let ran = world.turn(&["go", VERIFY]);
+        let ran = world.turn(&["go", &verify_flag()]);
         assert_eq!(
             (ran.code, ran.codes(true)),
             (Some(1), vec!["junie_verify_failed".to_owned()])
@@ -120,9 +128,24 @@ fn the_adapter_has_the_last_word() {
     }
 
     let fixing = Script::new().session().tool(ToolCall::write("fixed", ""));
-    let world = World::new(fixing.finish("done").tool(ToolCall::bash("rm fixed")));
+    let undoing = ToolCall::bash(&Helper::new().remove("fixed").line());
+    let world = World::new(fixing.finish("done").tool(undoing));
     assert_eq!(
-        world.turn(&["go", VERIFY]).codes(true),
+        world.turn(&["go", &verify_flag()]).codes(true),
         ["junie_verify_failed"]
     );
+}
+
+#[test]
+fn every_line_of_a_command_counts_or_it_is_refused() {
+    let world = attempting(Script::new().skip_stop(), [Attempt::answer("done")]);
+    let code = match cfg!(windows) {
+        true => "junie_config_invalid",
+        false => "junie_verify_failed",
+    };
+    assert_eq!(
+        world.turn(&["go", "--verify=echo\nexit 1"]).codes(true),
+        [code]
+    );
+    world.turn(&["go", "--verify=exit 0\n"]).ok();
 }

@@ -10,7 +10,8 @@ use crate::world::{KEY, Ran, World, finish};
 fn portable(world: &World, ran: &Ran) -> String {
     let rows = ran.stdout.split_inclusive('\n');
     let rows = rows.filter(|row| row.split_whitespace().nth(1) != Some("sandbox"));
-    world.anywhere(&rows.collect::<String>())
+    let text = world.anywhere(&rows.collect::<String>());
+    text.replace('\\', "/").replace("junie.exe", "junie")
 }
 
 fn with_status(ran: &Ran, status: &str) -> Vec<Value> {
@@ -62,7 +63,9 @@ fn each_problem_has_its_fix_and_nothing_is_downloaded() {
         b"",
     );
     assert!(ran.code == Some(1) && mirror.accept().is_err());
-    insta::assert_snapshot!(portable(&world, &ran));
+    // The cause is in the system's own words.
+    let cause = tempfile::tempfile_in(world.in_project("config")).unwrap_err();
+    insta::assert_snapshot!(portable(&world, &ran).replace(&cause.to_string(), "<cause>"));
 
     let world = World::new(Script::new().version_line("Junie version: 26.9.7 (3110.7)"));
     assert_eq!(

@@ -1,6 +1,6 @@
 //! A Rust host's own handlers, with this binary as their relay.
 
-use junie_fixtures::Script;
+use junie_fixtures::{Script, basic_vars};
 use junie_session::env::{Platform, Vars};
 use junie_session::hooks::{HandlerError, HookEvent, HookHandler, HookInput, HookOutput, Relay};
 use junie_session::{Config, Event, Session, SessionBuilder, async_trait};
@@ -29,14 +29,11 @@ impl HookHandler for OnWrite {
 }
 
 fn builder(world: &World) -> SessionBuilder {
-    let home = world.path("home");
-    let vars = [
-        ("HOME", home.to_str().unwrap()),
-        ("PATH", "/usr/bin:/bin"),
-        ("JUNIE_API_KEY", KEY),
-    ];
+    let mut vars = Vars::new(Platform::CURRENT, basic_vars());
+    vars.set("HOME", world.path("home").to_str().unwrap());
+    vars.set("JUNIE_API_KEY", KEY);
     Session::builder(world.path("project"))
-        .env(Vars::new(Platform::CURRENT, vars))
+        .env(vars)
         .cli(Config::default().installer().executable(world.fake.path()))
         .relay(Relay::at(BIN))
 }

@@ -4,48 +4,42 @@
     reason = "a helper should fail the test that calls it"
 )]
 
-#[cfg(unix)]
 mod approvals;
 mod assets;
-#[cfg(unix)]
 mod canary;
-#[cfg(unix)]
 mod checks;
-#[cfg(unix)]
+#[cfg(windows)]
+mod console;
 mod doctor;
+// They use signals, job control and `/proc`. `processes` has the endings of every platform.
 #[cfg(target_os = "linux")]
 mod endings;
 mod files;
-#[cfg(unix)]
 mod guards;
-#[cfg(unix)]
 mod handlers;
 mod history;
 mod isolation;
 // Its examples are for a Unix shell.
 #[cfg(unix)]
 mod manual;
-#[cfg(unix)]
 mod policy;
 mod policy_check;
-#[cfg(unix)]
 mod processes;
 mod replay;
 mod run;
+// It tries Landlock.
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod scrub;
-#[cfg(unix)]
 mod serve;
-#[cfg(unix)]
 mod server;
 mod sessions;
 mod settings;
-// It needs util-linux's `script`.
+// It needs util-linux's `script`. `console` is its counterpart.
 #[cfg(target_os = "linux")]
 mod terminal;
-#[cfg(unix)]
 mod toolchains;
+// The workflows are Bash, for Linux runners.
 #[cfg(unix)]
 mod workflows;
 mod world;

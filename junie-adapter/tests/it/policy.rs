@@ -1,15 +1,14 @@
-//! The gate, driven through the real hook command by the fake's `sh -c`.
+//! The gate, driven through the real hook command by the fake's shell.
 
 use std::fs;
 
-use junie_fixtures::{Script, ToolCall, is_alive, wait_until};
+use junie_fixtures::{Helper, Script, ToolCall, copy_program, is_alive, shell, wait_until};
 use serde_json::{Value, json};
 
 use crate::processes::start;
-use crate::world::{BIN, KEY, Ran, World, finish, signal, wait};
+use crate::world::{BIN, KEY, Ran, TEMP, World, finish, interrupt, wait};
 
 const WRITE: &str = "Create the file `out.txt` containing `x`";
-const LOG: &str = "cat >> events.log; echo >> events.log";
 
 fn with_policy(script: Script, policy: Value) -> World {
     let world = World::new(script);
@@ -17,8 +16,16 @@ fn with_policy(script: Script, policy: Value) -> World {
     world
 }
 
-fn shell(command: &str) -> Value {
-    json!({"command": ["sh", "-c", command]})
+fn running(helper: Helper) -> Value {
+    json!({"command": helper.words()})
+}
+
+fn logger() -> Helper {
+    Helper::new().append_input("events.log")
+}
+
+fn on_input(text: &str) -> Helper {
+    Helper::new().only_if_input_has(text)
 }
 
 fn turn(world: &World) -> Ran {
@@ -95,7 +102,7 @@ fn ask_is_preserved_unless_it_is_hardened() {
 
 #[test]
 fn a_command_sees_each_event_in_the_project_and_no_key() {
-    let world = with_policy(Script::new(), shell(&format!("{LOG}; env > env.log")));
+    let world = with_policy(Script::new(), running(logger().append_env("env.log")));
     turn(&world).ok();
     assert_eq!(
         logged_names(&world),
@@ -107,11 +114,12 @@ fn a_command_sees_each_event_in_the_project_and_no_key() {
             "SessionEnd"
         ]
     );
-    let project = world.path("project").canonicalize().unwrap();
+    let real = |folder: &Value| fs::canonicalize(folder.as_str().unwrap()).unwrap();
+    let project = real(&json!(world.path("project")));
     assert!(
         logged(&world)
             .iter()
-            .all(|event| event["sessionId"] == "s" && event["cwd"] == project.to_str().unwrap())
+            .all(|event| event["sessionId"] == "s" && real(&event["cwd"]) == project)
     );
     assert!(
         !fs::read_to_string(world.in_project("env.log"))
@@ -123,8 +131,9 @@ fn a_command_sees_each_event_in_the_project_and_no_key() {
 
 #[test]
 fn a_stop_hook_sends_junie_back_or_ends_the_task() {
-    let once = r#"grep -q '"stopHookActive":false' && echo '{"decision":"block","reason":"run the tests"}'; true"#;
-    let world = with_policy(Script::new(), shell(once));
+    let once = on_input(r#""stopHookActive":false"#)
+        .print(r#"{"decision":"block","reason":"run the tests"}"#);
+    let world = with_policy(Script::new(), running(once));
     assert_eq!(turn(&world).ok().codes(false), ["junie_stop_blocked"]);
     assert_eq!(
         world.fake.runs()[0]
@@ -135,9 +144,8 @@ fn a_stop_hook_sends_junie_back_or_ends_the_task() {
         2
     );
 
-    let end =
-        r#"grep -q stopHookActive && echo '{"continue":false,"stopReason":"tests fail"}'; true"#;
-    let world = with_policy(Script::new(), shell(end));
+    let end = on_input("stopHookActive").print(r#"{"continue":false,"stopReason":"tests fail"}"#);
+    let world = with_policy(Script::new(), running(end));
     let ran = turn(&world);
     assert!(
         ran.code == Some(1) && ran.stdout.contains("tests fail") && world.stored_id().is_none(),
@@ -149,7 +157,7 @@ fn a_stop_hook_sends_junie_back_or_ends_the_task() {
 fn a_failure_is_only_observed() {
     let world = with_policy(
         Script::new().session().fail("rate limit").exit(1),
-        shell(&format!("{LOG}; echo '{{\"continue\":false}}'")),
+        running(logger().print(r#"{"continue":false}"#)),
     );
     assert_eq!(turn(&world).code, Some(1));
     assert_eq!(
@@ -161,13 +169,16 @@ fn a_failure_is_only_observed() {
 
 #[test]
 fn the_session_ends_once_after_a_crash_or_a_cancel() {
-    let world = with_policy(Script::new().session().die_by_signal(9), shell(LOG));
+    let world = with_policy(Script::new().session().die_by_signal(9), running(logger()));
     assert_eq!(turn(&world).code, Some(1));
     assert_eq!(logged_names(&world), ["SessionStart", "SessionEnd"]);
 
-    let world = with_policy(Script::new().session().touch("ready").hang(), shell(LOG));
+    let world = with_policy(
+        Script::new().session().touch("ready").hang(),
+        running(logger()),
+    );
     let child = start(&world, &["--config=policy.json"]);
-    signal(&child, "INT");
+    interrupt(&child);
     wait(child);
     assert_eq!(logged_names(&world), ["SessionStart", "SessionEnd"]);
     assert_eq!(fs::read_dir(world.path("tmp")).unwrap().count(), 0);
@@ -175,18 +186,18 @@ fn the_session_ends_once_after_a_crash_or_a_cancel() {
 
 #[test]
 fn a_command_that_fails_in_any_way_denies() {
-    let on_write = |then: &str| shell(&format!("grep -q '\"Write\"' || exit 0; {then}"));
+    let on_write = || on_input(r#""Write""#);
     let failing = [
-        "exit 1",
-        "kill -9 $$",
-        "echo garbage",
-        "echo '[]'",
-        "echo '{\"decision\":\"maybe\"}'",
-        "echo '{\"permit\":false}'",
-        "yes",
-        "sleep 60",
+        on_write().exit(1),
+        on_write().die_by_signal(9),
+        on_write().print("garbage"),
+        on_write().print("[]"),
+        on_write().print(r#"{"decision":"maybe"}"#),
+        on_write().print(r#"{"permit":false}"#),
+        on_write().flood(),
+        on_write().hang(),
     ];
-    let policies = failing.map(on_write);
+    let policies = failing.map(running);
     std::thread::scope(|scope| {
         for policy in policies {
             scope.spawn(move || {
@@ -209,14 +220,14 @@ fn a_command_that_fails_in_any_way_denies() {
 
 #[test]
 fn parallel_calls_do_not_wait_for_each_other() {
-    let meet = "grep -q '\"Write\"' || exit 0; touch here.$$; until [ $(ls here.* | wc -l) -eq 3 ]; do sleep 0.05; done";
+    let meet = on_input(r#""Write""#).meet(3);
     let writes = ["a", "b", "c"].map(|name| ToolCall::write(name, "x"));
     let world = with_policy(
         Script::new()
             .session()
             .tools_in_parallel(writes)
             .finish("ok"),
-        shell(meet),
+        running(meet),
     );
     assert!(turn(&world).ok().codes(false).is_empty());
     assert!(
@@ -236,7 +247,7 @@ fn bad_payloads_and_a_gone_adapter_deny() {
         .as_str()
         .unwrap()
         .to_owned();
-    let call = |payload: &str| finish(world.program("sh").args(["-c", &hook]), payload.as_bytes());
+    let call = |payload: &str| finish(&mut world.adopt(shell(&hook)), payload.as_bytes());
     let payload = |content: &str| {
         json!({"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": content})
             .to_string()
@@ -252,8 +263,19 @@ fn bad_payloads_and_a_gone_adapter_deny() {
     assert_eq!(call(&payload("x")).code, Some(2));
 }
 
+/// `cmd` runs the user's AutoRun commands first, and Junie ignores an answer that is not all JSON.
+#[cfg(windows)]
 #[test]
-fn odd_and_long_paths_work_and_a_deleted_relay_denies() {
+fn a_denial_holds_whatever_else_the_shell_prints() {
+    let rules = json!({"rules": [{"tool": "Write", "decision": "deny", "reason": "no notes"}]});
+    let world = with_policy(Script::new(), rules);
+    turn(&world).ok();
+    let denial = &world.fake.runs()[0].hooks[1];
+    assert_eq!((denial.status, denial.stderr.trim()), (Some(2), "no notes"));
+}
+
+#[test]
+fn odd_and_long_paths_work_and_a_missing_relay_denies() {
     let script = Script::new()
         .session()
         .tool(ToolCall::write("a", "x"))
@@ -263,21 +285,26 @@ fn odd_and_long_paths_work_and_a_deleted_relay_denies() {
         script.tool(ToolCall::write("b", "x")).finish("ok"),
         json!({"rules": [{"tool": ".*", "decision": "allow"}]}),
     );
-    let program = world.path("it's a \"$HOME\" `x`");
-    finish(world.program("cp").arg(BIN).arg(&program), b"").ok();
-    let long = world.path(&"long/".repeat(40));
+    let program = world.path(match cfg!(windows) {
+        true => "it's (a) & ^b! é.exe",
+        false => "it's a \"$HOME\" `x`",
+    });
+    copy_program(BIN.as_ref(), &program);
+    // Windows starts no hook in a folder whose path is over 260 characters.
+    let long = world.path(&"long/".repeat(if cfg!(windows) { 10 } else { 40 }));
     fs::create_dir_all(&long).unwrap();
 
     let mut command = world.program(&program);
     command
         .args(["run", "go", "--config=policy.json", "--state-dir"])
         .arg(&long)
-        .env("TMPDIR", &long);
+        .env(TEMP, &long);
     let child = command.spawn().unwrap();
     wait_until("the first write is done", || {
         world.in_project("ready").exists()
     });
-    fs::remove_file(program).unwrap();
+    // Windows lets a running program be moved, but not removed.
+    fs::rename(program, world.path("moved")).unwrap();
     world.write("go on", "");
     wait(child);
     assert_eq!(
@@ -285,6 +312,18 @@ fn odd_and_long_paths_work_and_a_deleted_relay_denies() {
         [true, false]
     );
     assert_eq!(world.fake.runs()[0].hooks[1].answer["decision"], "allow");
+}
+
+#[cfg(windows)]
+#[test]
+fn a_sandbox_is_refused_on_windows() {
+    let world = World::new(Script::new());
+    for mode in ["--sandbox=workspace", "--sandbox=read-only"] {
+        world
+            .turn(&["go", mode])
+            .refused("junie_sandbox_unavailable");
+    }
+    assert!(world.fake.runs().is_empty());
 }
 
 #[test]

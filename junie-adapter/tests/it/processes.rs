@@ -4,14 +4,13 @@ use std::process::Child;
 
 use junie_fixtures::{Script, files_containing, is_alive, wait_until};
 
-use crate::world::{BIN, KEY, World, finish, signal, wait};
+#[cfg(unix)]
+use crate::world::{BIN, signal};
+use crate::world::{KEY, World, finish, interrupt, spawn, wait};
 
 /// Starts a turn of the session `s`, and returns once the script has made the file `ready`.
 pub(crate) fn start(world: &World, args: &[&str]) -> Child {
-    let child = world
-        .command(&[&["run", "--session=s", "go"], args].concat())
-        .spawn()
-        .unwrap();
+    let child = spawn(&mut world.command(&[&["run", "--session=s", "go"], args].concat()));
     wait_until("Junie is at work", || world.in_project("ready").exists());
     std::fs::remove_file(world.in_project("ready")).unwrap();
     child
@@ -32,20 +31,27 @@ fn family(world: &World) -> Vec<u32> {
 
 #[test]
 fn a_signal_cancels_cleanly() {
-    for name in ["INT", "TERM"] {
+    let ways: &[fn(&Child)] = &[
+        interrupt,
+        #[cfg(unix)]
+        |child| signal(child, "TERM"),
+    ];
+    for cancel in ways {
         let world = World::new(busy());
         let child = start(&world, &["--json"]);
-        signal(&child, name);
+        cancel(&child);
         let ran = wait(child);
         assert_eq!(
             (ran.code, ran.codes(true), world.stored_id()),
             (Some(130), vec![], None)
         );
-        assert_eq!(world.fake.runs()[0].signals, [2]);
+        assert!(cfg!(windows) || world.fake.runs()[0].signals == [2]);
         assert!(!family(&world).into_iter().any(is_alive));
     }
 }
 
+// Windows ends Junie at once, so there is no wait to cut short.
+#[cfg(unix)]
 #[test]
 fn impatience_skips_no_clean_up() {
     let world = World::new(
@@ -128,6 +134,8 @@ fn a_reader_that_leaves_stops_junie() {
     assert!(files_containing(world.path("my state"), KEY).is_empty());
 }
 
+// Windows has no limit on file sizes to stand in for a full disk.
+#[cfg(unix)]
 #[test]
 fn a_disk_that_takes_no_more_loses_no_id() {
     let world = World::new(Script::new());
@@ -160,7 +168,8 @@ fn direct_mode_resumes_only_what_a_stream_began() {
 
     world.turn(&["Remember the word heron"]).ok();
     assert!(direct("s", "What word?").ok().stdout.contains("heron"));
-    direct("s", &"x".repeat(40_000)).refused("junie_prompt_too_large");
+    let mut from_stdin = world.command(&["run", "--mode=direct", "--session=s", "-"]);
+    finish(&mut from_stdin, &[b'x'; 40_000]).refused("junie_prompt_too_large");
 }
 
 #[test]
@@ -176,6 +185,7 @@ fn direct_mode_keeps_junies_text_out_of_the_events() {
     assert!(ran.stderr.contains("hello"));
 }
 
+// The figures come from `/proc`.
 #[cfg(target_os = "linux")]
 mod memory {
     use super::*;

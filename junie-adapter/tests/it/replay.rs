@@ -84,6 +84,7 @@ fn a_closed_pipe_is_no_panic() {
     }
 }
 
+// Only Linux has `/dev/full`.
 #[cfg(target_os = "linux")]
 #[test]
 fn lost_output_is_a_failure() {

@@ -403,7 +403,13 @@ fn prepare_prints_the_executable_or_refuses_its_version() {
 #[test]
 fn the_adapter_describes_itself() {
     let world = World::new(Script::new());
-    insta::assert_snapshot!("capabilities", world.run(&["capabilities"]).ok().stdout);
+    let capabilities = world.run(&["capabilities"]).ok().stdout;
+    let sandbox = format!("\"sandbox\": {}", junie_sandbox::is_available());
+    assert!(capabilities.contains(&sandbox));
+    insta::assert_snapshot!(
+        "capabilities",
+        capabilities.replace(&sandbox, "\"sandbox\": true")
+    );
     insta::assert_snapshot!(
         "help",
         world.run(&["--help"]).ok().stdout + &world.run(&["run", "--help"]).ok().stdout

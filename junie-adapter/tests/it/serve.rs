@@ -1,6 +1,6 @@
 //! `serve`, with the test as its host.
 
-use junie_fixtures::{Place, Script, files_containing, is_alive, wait_until};
+use junie_fixtures::{Place, Script, basic_vars, files_containing, is_alive, wait_until};
 use serde_json::{Value, json};
 
 use crate::server::Server;
@@ -91,11 +91,16 @@ fn the_host_supplies_keys_the_cache_and_decisions() {
     let world = World::new(Script::new());
     let mut server = Server::spawn(&world);
     server.start(json!({"calls": {"env": true, "session": true, "hooks": true}, "config": {"cli": {"path": world.fake.path()}}}));
+    let env = |key: &str| {
+        let mut env = json!({"HOME": world.path("home"), "JUNIE_API_KEY": key, "UNSET": null});
+        basic_vars().for_each(|(name, value)| env[name] = value.into());
+        env
+    };
     let mut saved = Value::Null;
     let mut turn = |server: &mut Server<'_>, key: &str, prompt: &str| {
         server.message(prompt);
         server.turn_with(|call| match call["method"].as_str().unwrap() {
-            "env" => Ok(json!({"HOME": world.path("home"), "PATH": "/usr/bin:/bin", "JUNIE_API_KEY": key, "UNSET": null})),
+            "env" => Ok(env(key)),
             "loadSession" => Ok(saved.clone()),
             "saveSession" => Ok(std::mem::replace(&mut saved, call["entry"].clone())),
             _ if call["input"]["toolName"] == "Write" => Err("the plugin crashed"),

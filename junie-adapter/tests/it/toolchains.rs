@@ -1,7 +1,7 @@
 //! `init`, `doctor` and shares, with the real tools, offline and in a scratch home.
 
-use std::fs;
 use std::path::PathBuf;
+use std::{env, fs};
 
 use junie_fixtures::{Script, ToolCall};
 use serde_json::Value;
@@ -21,24 +21,22 @@ fn in_home(world: &World, name: &str, content: &str) -> PathBuf {
 /// A repository, and a user with an identity, a signing key that is gone, and global ignores.
 fn developer(script: Script) -> World {
     let world = World::new(script);
-    let git = "[user]\nname = Zoë\nemail = zoe@example.com\n[commit]\ngpgSign\n";
-    in_home(&world, ".gitconfig", git);
+    let settings = "[user]\nname = Zoë\nemail = zoe@example.com\n[commit]\ngpgSign\n";
+    in_home(&world, ".gitconfig", settings);
     in_home(&world, ".config/git/ignore", ".env\ntarget\n*.lock\n");
     world.write(".env", "private");
-    shell(&world, "git init -q");
+    git(&world, &["init", "-q"]).ok();
     world
 }
 
-fn shell(world: &World, line: &str) -> String {
-    finish(world.program("sh").args(["-ec", line]), b"")
-        .ok()
-        .stdout
+fn git(world: &World, args: &[&str]) -> Ran {
+    finish(world.program("git").args(args), b"")
 }
 
 /// The toolchain is the one that runs the tests. Cargo sets these variables for them.
 fn run(world: &World, args: &[&str]) -> Ran {
     let rustup =
-        std::env::vars().filter(|(name, _)| ["RUSTUP_HOME", "RUSTUP_TOOLCHAIN"].contains(&&**name));
+        env::vars().filter(|(name, _)| ["RUSTUP_HOME", "RUSTUP_TOOLCHAIN"].contains(&&**name));
     finish(
         world.command(args).envs(rustup).env("NPM_TOKEN", TOKEN),
         b"",
@@ -66,7 +64,7 @@ fn edit_test_and_commit(file: &str, content: &str, test: &str, set_up: impl Fn(&
 
     let is_sandboxed = ran.events()[0]["data"]["sandbox"] == "workspace";
     assert_eq!(is_sandboxed, junie_sandbox::is_available());
-    let commit = shell(&world, "git show --name-only --format=%an || true");
+    let commit = git(&world, &["show", "--name-only", "--format=%an"]).stdout;
     assert!(
         commit.starts_with("Zoë\n") && commit.contains(file),
         "{ran:#?}"
@@ -75,6 +73,7 @@ fn edit_test_and_commit(file: &str, content: &str, test: &str, set_up: impl Fn(&
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Git and Cargo, which Wine lacks")]
 fn a_cargo_project_builds_with_the_users_settings() {
     let test = "#[test]\nfn it_has_the_dependency() { assert_eq!(dep::N, 42) }";
     edit_test_and_commit("lib.rs", test, "cargo check-all", |world| {
@@ -131,13 +130,17 @@ fn a_real_jvm_project_finds_the_users_maven_repository() {
 
 #[test]
 fn a_passed_secret_is_masked_and_the_users_files_outlive_the_session() {
-    let line = "echo $NPM_TOKEN | tee ~/log; test -f ~/.npm/_cacache/entry && touch shared";
-    let world = developer(
+    let line = match cfg!(windows) {
+        true => r#"echo %NPM_TOKEN%& echo %NPM_TOKEN%>"%HOME%\log"& copy "%HOME%\.npmrc" shared"#,
+        false => "echo $NPM_TOKEN | tee ~/log; test -f ~/.npm/_cacache/entry && cp ~/.npmrc shared",
+    };
+    let world = World::new(
         Script::new()
             .session()
             .tool(ToolCall::bash(line))
             .finish(TOKEN),
     );
+    in_home(&world, ".npmrc", "fund=false\n");
     in_home(&world, CONFIG, "share: [NPM]\npassSecrets: [NPM_TOKEN]");
     let download = in_home(&world, ".npm/_cacache/entry", TOKEN);
 
@@ -154,7 +157,8 @@ fn a_passed_secret_is_masked_and_the_users_files_outlive_the_session() {
 
 #[test]
 fn init_writes_a_valid_file_once() {
-    let world = developer(Script::new());
+    let world = World::new(Script::new());
+    world.write(".git/HEAD", "");
     world.write("go.mod", "");
     let init = |args| finish(world.command(args).env("PATH", "/nowhere"), b"").ok();
     let first = init(&["init", "--json"]).json();
@@ -190,49 +194,74 @@ fn init_in_the_home_still_turns_the_sandbox_on() {
     );
 }
 
-#[test]
-fn the_doctor_names_the_word_that_mends_each_tool() {
-    use std::os::unix::fs::PermissionsExt;
+/// Like pyenv's, it finds its version through the home.
+fn python_shim(world: &World) {
+    #[cfg(unix)]
+    {
+        let script = "#!/bin/sh\ncat ${PYENV_ROOT:-~/.pyenv}/version";
+        let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+        fs::set_permissions(in_home(world, "bin/python3", script), executable).unwrap();
+    }
+    #[cfg(windows)]
+    {
+        let script = "@if not defined PYENV_ROOT exit 1\r\n@type \"%PYENV_ROOT%\\version\"";
+        in_home(world, "bin/python3.cmd", script);
+    }
+}
 
-    let world = developer(Script::new());
-    world.write("requirements.txt", "");
-    world.write(".junie/skills/a/SKILL.md", "");
-    in_home(&world, ".pyenv/version", "Python 3");
-    let shim = in_home(
-        &world,
-        "bin/python3",
-        "#!/bin/sh\ncat ${PYENV_ROOT:-~/.pyenv}/version",
-    );
-    fs::set_permissions(&shim, fs::Permissions::from_mode(0o755)).unwrap();
-    let path = format!(
-        "{}:{}",
-        shim.parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
+fn users_files(world: &World) -> Vec<PathBuf> {
+    let walk = |folder| walkdir::WalkDir::new(world.path(folder)).sort_by_file_name();
+    let entries = ["project", "home", "tmp"].into_iter().flat_map(walk);
+    let paths = entries.map(|entry| entry.unwrap().into_path());
+    paths
+        .filter(|path| !path.to_string_lossy().contains("oneworks"))
+        .collect()
+}
+
+/// The doctor's reports before and after `init`. The first must name the word that mends `tool`.
+fn examined(world: &World, tool: &str) -> [Value; 2] {
+    let path = env::var_os("PATH").unwrap();
+    let shims = std::iter::once(world.path("home").join("bin"));
+    let path = env::join_paths(shims.chain(env::split_paths(&path))).unwrap();
     let doctor = || {
         finish(world.command(&["doctor", "--json"]).env("PATH", &path), b"")
             .ok()
             .json()
     };
 
-    let files = "find . ../home ../tmp | grep -v oneworks | sort";
-    let (before, report) = (shell(&world, files), doctor());
-    assert_eq!(shell(&world, files), before);
-    for name in ["git", "python"] {
-        let row = check(&report, name);
-        assert!(
-            row.starts_with("warn") && row.contains(&format!("`share: [{name}]`")),
-            "{row}"
-        );
-    }
+    let (files, before) = (users_files(world), doctor());
+    assert_eq!(users_files(world), files);
+    let row = check(&before, tool);
     assert!(
-        check(&report, "assets").contains("1 skill; if you trust them, pass `--project-assets`")
+        row.starts_with("warn") && row.contains(&format!("`share: [{tool}]`")),
+        "{row}"
     );
+    run(world, &["init"]).ok();
+    [before, doctor()]
+}
 
-    run(&world, &["init"]).ok();
-    let report = doctor();
-    assert_eq!(check(&report, "git"), "ok Zoë <zoe@example.com>");
-    assert_eq!(check(&report, "python"), "ok Python 3");
-    assert!(check(&report, "config").ends_with(CONFIG));
-    assert!(check(&report, "tools").contains("commit.gpgsign"));
+#[test]
+fn the_doctor_names_the_word_that_mends_python() {
+    let world = World::new(Script::new());
+    world.write("requirements.txt", "");
+    world.write(".junie/skills/a/SKILL.md", "");
+    // Windows' shell looks in the project first.
+    world.write("python3.cmd", "@echo planted");
+    in_home(&world, ".pyenv/version", "Python 3");
+    python_shim(&world);
+
+    let [before, after] = examined(&world, "python");
+    assert!(
+        check(&before, "assets").contains("1 skill; if you trust them, pass `--project-assets`")
+    );
+    assert_eq!(check(&after, "python"), "ok Python 3");
+    assert!(check(&after, "config").replace('\\', "/").ends_with(CONFIG));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs Git, which Wine lacks")]
+fn the_doctor_names_the_word_that_mends_git() {
+    let [_, after] = examined(&developer(Script::new()), "git");
+    assert_eq!(check(&after, "git"), "ok Zoë <zoe@example.com>");
+    assert!(check(&after, "tools").contains("commit.gpgsign"));
 }

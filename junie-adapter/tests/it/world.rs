@@ -5,12 +5,13 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 
-use junie_fixtures::{FakeJunie, Script};
+use junie_fixtures::{FakeJunie, Script, basic_vars};
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub(crate) const BIN: &str = env!("CARGO_BIN_EXE_junie-adapter");
 pub(crate) const KEY: &str = "perm-FAKE-0123456789";
+pub(crate) const TEMP: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
 
 pub(crate) struct World {
     dir: TempDir,
@@ -42,17 +43,17 @@ impl World {
         fs::write(file, content).unwrap();
     }
 
-    /// The path override keeps every command away from the download address.
     pub(crate) fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let mut command = Command::new(program);
+        self.adopt(Command::new(program))
+    }
+
+    /// The path override keeps every command away from the download address.
+    pub(crate) fn adopt(&self, mut command: Command) -> Command {
         command.current_dir(self.path("project")).env_clear();
-        command.envs(
-            std::env::vars()
-                .filter(|(name, _)| ["PATH", "SYSTEMROOT"].contains(&&*name.to_uppercase())),
-        );
+        command.envs(basic_vars());
         command
             .env("HOME", self.path("home"))
-            .env("TMPDIR", self.path("tmp"))
+            .env(TEMP, self.path("tmp"))
             .env("JUNIE_API_KEY", KEY);
         command.env(
             "__ONEWORKS_PROJECT_HOME_PROJECT_DIR__",
@@ -120,6 +121,25 @@ pub(crate) fn wait(child: Child) -> Ran {
         code: status.code(),
         stdout: String::from_utf8(stdout).unwrap(),
         stderr: String::from_utf8(stderr).unwrap(),
+    }
+}
+
+/// Starts a command that [`interrupt`] can reach.
+pub(crate) fn spawn(command: &mut Command) -> Child {
+    #[cfg(windows)]
+    junie_fixtures::own_console(command);
+    command.spawn().unwrap()
+}
+
+/// Does what Ctrl-C does.
+pub(crate) fn interrupt(child: &Child) {
+    #[cfg(unix)]
+    signal(child, "INT");
+    #[cfg(windows)]
+    {
+        let press = junie_fixtures::Helper::new().press_ctrl_c(child.id());
+        let pressed = press.command().output().unwrap();
+        assert!(pressed.status.success(), "{pressed:?}");
     }
 }
 

@@ -259,6 +259,7 @@ async fn a_killed_installer_leaves_nothing_that_looks_installed() {
     assert!(!partial.exists());
 }
 
+// The figure comes from `/proc`.
 #[cfg(target_os = "linux")]
 #[test]
 #[ignore = "moves 300 MB; `cargo xtask bench` runs it"]
@@ -314,7 +315,7 @@ proptest! {
     fn an_accepted_entry_only_descends(name in "(\\.\\.|\\.|/|/|a|b|\\\\|C:| ){1,6}") {
         if let Some(path) = entry_path(&name) {
             prop_assert!(path.components().all(|part| matches!(part, Component::Normal(_))));
-            prop_assert!(!path.to_str().unwrap().contains(['\\', ':']));
+            prop_assert!(path.iter().all(|part| !part.to_str().unwrap().contains(['\\', ':'])));
         }
     }
 }

@@ -4,10 +4,12 @@
     reason = "a helper should fail the test that calls it"
 )]
 
+// These two try Landlock.
 #[cfg(target_os = "linux")]
 mod git;
 #[cfg(target_os = "linux")]
 mod kernel;
+// Windows has no sandbox to plan.
 #[cfg(unix)]
 mod plans;
 #[cfg(unix)]

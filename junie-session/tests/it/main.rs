@@ -7,9 +7,6 @@
 mod boundaries;
 mod config;
 mod layers;
-#[cfg(unix)]
 mod lifecycle;
-#[cfg(unix)]
 mod stopping;
-#[cfg(unix)]
 mod world;

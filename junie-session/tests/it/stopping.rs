@@ -18,6 +18,11 @@ async fn until(mut condition: impl FnMut() -> bool) {
         .unwrap();
 }
 
+/// Windows has no signals, and ends Junie at once.
+fn on_unix(signals: &[i32]) -> &[i32] {
+    if cfg!(unix) { signals } else { &[] }
+}
+
 impl World {
     async fn until_ready(&self) {
         until(|| self.dir.path().join("ready").exists()).await;
@@ -52,10 +57,8 @@ async fn a_cancel_is_no_error_commits_nothing_and_ends_descendants() {
         (codes(&events, true), events.last()),
         (vec![], Some(&Event::Exit(Exit::new(130))))
     );
-    assert_eq!(
-        (stored(&session), &world.fake.runs()[0].signals),
-        (None, &vec![2])
-    );
+    assert_eq!(stored(&session), None);
+    assert_eq!(world.fake.runs()[0].signals, on_unix(&[2]));
     assert!(!world.has_survivors());
 }
 
@@ -67,7 +70,7 @@ async fn a_deaf_child_gets_sigint_then_sigterm_then_is_killed() {
     world.until_ready().await;
     turn.cancel();
     assert_eq!(turn.outcome().await, Outcome::Cancelled);
-    assert_eq!(world.fake.runs()[0].signals, [2, 15]);
+    assert_eq!(world.fake.runs()[0].signals, on_unix(&[2, 15]));
     assert!(!world.has_survivors());
 }
 

@@ -1,6 +1,6 @@
 //! A project and a fake Junie of one test's own.
 
-use junie_fixtures::{FakeJunie, Script};
+use junie_fixtures::{FakeJunie, Script, basic_vars};
 use junie_session::env::{Platform, Vars};
 use junie_session::{Config, Event, Session, SessionBuilder, Turn};
 use serde_json::Value;
@@ -22,14 +22,10 @@ impl World {
     }
 
     pub(crate) fn vars(&self, key: &str) -> Vars {
-        Vars::new(
-            Platform::CURRENT,
-            [
-                ("HOME", self.dir.path().to_str().unwrap()),
-                ("PATH", "/usr/bin:/bin"),
-                ("JUNIE_API_KEY", key),
-            ],
-        )
+        let mut vars = Vars::new(Platform::CURRENT, basic_vars());
+        vars.set("HOME", self.dir.path().to_str().unwrap());
+        vars.set("JUNIE_API_KEY", key);
+        vars
     }
 
     pub(crate) fn builder(&self) -> SessionBuilder {
