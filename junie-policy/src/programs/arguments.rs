@@ -111,7 +111,9 @@ impl<'a> Arguments<'a> {
             let (name, rest) = (format!("-{letter}"), &arg.text[at + letter.len_utf8()..]);
             // As in `sed -i.bak`, a dot starts a value.
             if grammar.takes_value(&name) || rest.starts_with(['.', '=']) {
-                let rest = rest.strip_prefix('=').unwrap_or(rest);
+                // `-F=a` may mean `a`, but in `-F=` the sign is the value.
+                let after_sign = rest.strip_prefix('=').filter(|value| !value.is_empty());
+                let rest = after_sign.unwrap_or(rest);
                 return push(name, Some(rest).filter(|rest| !rest.is_empty()));
             }
             push(name, None);

@@ -79,7 +79,8 @@ const GIT: &[Program] = &[
         .outputs("--output")
         .globals("-q --quiet")
         .asks(&[("drop|clear", Discard)])
-        .reads(&["list|show"]),
+        .reads(&["list|show"])
+        .reads_if(|arguments| arguments.separator != Some(0)),
     program("remote").no_files().globals("-v --verbose").reads(&["$", "get-url", "show $", "show -n"]),
     program("config")
         .valued("-f --file --type --default")

@@ -10,7 +10,8 @@ pub(super) const PROGRAMS: &[Program] = &[
     reader("echo seq expr basename dirname tr yes bc numfmt factor").no_files(),
     reader("printf").no_files().reads_if(|arguments| !arguments.all.first().is_some_and(|first| first.text.starts_with("-v"))),
     reader("cat tac nl rev more od hexdump strings fold fmt expand unexpand column paste join comm cmp pr tsort \
-        zcat bzcat xzcat zstdcat nm readelf objdump size c++filt cloc tokei"),
+        zcat bzcat xzcat zstdcat nm readelf objdump size c++filt tokei otool javap shellcheck"),
+    reader("cloc").outputs("--out --report-file --sql --ignored --counted --found --categorized"),
     reader("head tail").valued("-n -c"),
     reader("cut").valued("-d -f -c -b"),
     reader("diff colordiff").valued("-x --exclude -I").all(ReadTree),
