@@ -14,6 +14,8 @@ pub(crate) struct Action {
     /// The command that runs this one and ends with its words, as `uv run pytest` does.
     pub(crate) carrier: Option<Rc<Command>>,
     pub(crate) files: Vec<FileUse>,
+    /// The folder whose files it changes without naming them. Only a preset minds it.
+    pub(crate) changed_folders: Vec<FileUse>,
     /// Why it is not known what this runs.
     pub(crate) obstacle: Option<Concern>,
     pub(crate) concern: Option<Concern>,

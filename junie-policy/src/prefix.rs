@@ -102,22 +102,24 @@ impl Prefix {
     /// Whether the action may be such a command, with the options in any place and order. This is
     /// the test of a denial or a question.
     pub(crate) fn catches(&self, action: &Action) -> Caught {
-        let caught = action
-            .command
-            .as_deref()
-            .map_or(Caught::No, |command| self.catches_command(command));
-        caught.max(Caught::in_doubt(action))
+        let command = action.command.as_deref();
+        let script = command.and_then(Command::script);
+        command
+            .into_iter()
+            .chain(&script)
+            .map(|command| self.catches_command(command))
+            .fold(Caught::in_doubt(action), Caught::max)
     }
 
     fn catches_command(&self, command: &Command) -> Caught {
-        if !command.is_called(&self.words.name) {
+        if !command.may_be_called(&self.words.name) {
             return Caught::No;
         }
         let (wanted, given) = (command.sort(&self.words.args), command.sort(&command.args));
         let has_flag = |wanted: &Flag| {
             given.flags.iter().any(|flag| {
                 let values = wanted.value.as_ref().zip(flag.value.as_ref());
-                is_same(&wanted.name, &flag.name)
+                (is_same(&wanted.name, &flag.name) || command.are_synonyms(wanted, flag))
                     && values.is_none_or(|(wanted, given)| is_same(&wanted.text, &given.text))
             })
         };

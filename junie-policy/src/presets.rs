@@ -39,10 +39,13 @@ fn guarded(action: &Action, places: &Places) -> Option<Concern> {
         }),
         false => kinds::reads_credentials(file, places).then_some(Concern::Credentials),
     };
-    action
-        .concern
-        .or(action.obstacle)
-        .or_else(|| action.files.iter().find_map(of_file))
+    action.concern.or(action.obstacle).or_else(|| {
+        action
+            .files
+            .iter()
+            .chain(&action.changed_folders)
+            .find_map(of_file)
+    })
 }
 
 fn change_concern(file: &FileUse, places: &Places) -> Option<Concern> {
@@ -82,7 +85,9 @@ fn read_only(action: &Action, places: &Places) -> Option<(Decision, &'static str
         obstacle.reason()
     } else if action.nature == Nature::Network || action.files.iter().any(is_socket) {
         NETWORK
-    } else if action.files.iter().any(|file| file.access.changes()) {
+    } else if !action.changed_folders.is_empty()
+        || action.files.iter().any(|file| file.access.changes())
+    {
         WRITES
     } else if action
         .files

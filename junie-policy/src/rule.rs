@@ -159,10 +159,11 @@ impl Candidate<'_> {
         }
         let by_words = run.as_ref().map_or(Caught::Yes, |run| run.catches(action));
         let by_files = path.as_ref().map_or(Caught::Yes, |glob| {
-            let is_caught = action
-                .files
-                .iter()
-                .any(|file| glob.catches(&file.location, places));
+            let is_caught = action.files.iter().any(|file| match file.access {
+                // `ls *.json` does nothing to a file that it may list.
+                Access::Look => glob.catches_as_written(&file.location, places),
+                _ => glob.catches(&file.location, places),
+            });
             Caught::from(is_caught).max(Caught::in_doubt(action))
         });
         by_words.min(by_files)
@@ -180,7 +181,8 @@ impl std::fmt::Debug for Rule {
 
 fn leading_words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Prefix>, D::Error> {
     let words = Option::<String>::deserialize(deserializer)?.unwrap_or_default();
-    let words = words.trim().trim_end_matches(":*");
+    // `git push *` and `git push:*` are how other tools spell `git push`.
+    let words = words.trim().trim_end_matches(":*").trim_end_matches(" *");
     Prefix::parse(words)
         .map(Some)
         .map_err(|advice| de::Error::custom(format_args!("this is not a command; {advice}")))

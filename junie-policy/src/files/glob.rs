@@ -22,12 +22,17 @@ pub(crate) struct PathGlob {
     exact: GlobSet,
     /// In any case, and with the folder `a` for `a/**`.
     wide: GlobSet,
+    /// The names of that folder or file, to compare with the wildcards of a line.
+    names: Vec<String>,
 }
 
 impl PathGlob {
     /// The error is advice, and does not quote the glob.
     pub(crate) fn parse(glob: &str) -> Result<Self, &'static str> {
         let glob = glob.trim().replace('\\', "/");
+        if glob.starts_with('!') {
+            return Err("a glob cannot be negated with `!`, so name the files that it is about");
+        }
         let (anchor, rest) =
             if let Some(rest) = glob.strip_prefix("~/").or(glob.strip_prefix("$HOME/")) {
                 (Anchor::Home, rest)
@@ -63,6 +68,7 @@ impl PathGlob {
             anchor,
             exact: compile(&exact, false)?,
             wide: compile(&[&format!("{start}{folder}"), &below], true)?,
+            names: folder.split('/').map(str::to_owned).collect(),
         })
     }
 
@@ -74,9 +80,35 @@ impl PathGlob {
 
     /// Whether the location may be one of the glob's. This is the test of a denial or a question.
     pub(crate) fn catches(&self, location: &Location, places: &Places) -> bool {
-        let anywhere = (self.anchor == Anchor::Anywhere).then(|| location.text());
-        let path = self.path_of(location, places).or(anywhere);
+        let path = self.wide_path_of(location, places);
+        path.is_some_and(|path| self.wide.is_match(path) || self.may_be_meant(location, path))
+    }
+
+    /// The same, with the wildcards of a line taken as letters.
+    pub(crate) fn catches_as_written(&self, location: &Location, places: &Places) -> bool {
+        let path = self.wide_path_of(location, places);
         path.is_some_and(|path| self.wide.is_match(path))
+    }
+
+    /// Whether a wildcard of the line stands for the glob's names, as `.env*` does for `.env`.
+    /// A bare `*` does not count, or a search of the whole project would always be caught.
+    fn may_be_meant(&self, location: &Location, path: &str) -> bool {
+        let given: Vec<&str> = path.split('/').collect();
+        let starts = match self.anchor {
+            Anchor::Anywhere => given.len(),
+            _ => 1,
+        };
+        let is_meant = |part: &[&str]| {
+            let mut pairs = part.iter().zip(&self.names);
+            part.iter().any(|name| !name.trim_matches('*').is_empty())
+                && pairs.all(|(name, known)| location.may_name(name, known))
+        };
+        given.windows(self.names.len()).take(starts).any(is_meant)
+    }
+
+    fn wide_path_of<'l>(&self, location: &'l Location, places: &Places) -> Option<&'l str> {
+        let anywhere = (self.anchor == Anchor::Anywhere).then(|| location.text());
+        self.path_of(location, places).or(anywhere)
     }
 
     fn path_of<'l>(&self, location: &'l Location, places: &Places) -> Option<&'l str> {

@@ -161,6 +161,15 @@ impl Walker<'_> {
         for (path, access) in &facts.files {
             self.add_file(&mut action, path, *access)?;
         }
+        if facts.changes_folder {
+            let folders = self.state.folders.iter().cloned();
+            action.changed_folders = folders
+                .map(|location| FileUse {
+                    location,
+                    access: Access::Write,
+                })
+                .collect();
+        }
         let is_plain =
             !action.extras.has_variables && action.files.iter().all(|file| !file.access.changes());
         action.is_incidental |= launch.is_wrapper && is_plain;

@@ -1,7 +1,7 @@
 //! A program with its arguments.
 
-use super::arguments::{Arguments, Grammar};
-use super::program::Program;
+use super::arguments::{Arguments, Flag, Grammar};
+use super::program::{Program, Runs};
 use super::tables;
 use crate::arg::{Arg, Origin, UNKNOWN};
 use crate::shell::syntax::Dialect;
@@ -49,6 +49,39 @@ impl Command {
     /// Whether it goes by this name, be it an alias.
     pub(crate) fn is_called(&self, name: &str) -> bool {
         self.name == name || name_of(&self.path) == name
+    }
+
+    /// Whether it goes by this name, with or without a version: `pip3` is `pip`.
+    pub(crate) fn may_be_called(&self, name: &str) -> bool {
+        let is_version = |rest: &str| {
+            rest.chars()
+                .all(|letter| letter.is_ascii_digit() || letter == '.')
+        };
+        self.is_called(name) || self.name.strip_prefix(name).is_some_and(is_version)
+    }
+
+    /// Whether two options mean the same to it, as `-f` and `--force` do to git.
+    pub(crate) fn are_synonyms(&self, one: &Flag, other: &Flag) -> bool {
+        let mut groups = self.program().synonyms.split(' ');
+        groups.any(|group| one.is(group) && other.is(group))
+    }
+
+    /// The script that a shell or an interpreter runs, as a command: `a.sh x` for `bash a.sh x`.
+    pub(crate) fn script(&self) -> Option<Self> {
+        let program = self.program();
+        let no_script = match program.runs {
+            Runs::Shell => "-c -n",
+            Runs::Interpreter(code_options) => code_options,
+            _ => return None,
+        };
+        let arguments = Arguments::parse(&self.args, program.grammar());
+        if arguments
+            .leading_flags()
+            .any(|flag| flag.is(no_script) || flag.is("-m"))
+        {
+            return None;
+        }
+        Self::new(arguments.starting_at_operand(0).to_vec(), Dialect::Bash)
     }
 
     pub(crate) fn has_folder(&self) -> bool {

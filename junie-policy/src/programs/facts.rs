@@ -27,6 +27,8 @@ pub(crate) struct Facts {
     pub(crate) is_file_utility: bool,
     /// The steps to the folder in which its relative paths start.
     pub(crate) folders: Vec<Arg>,
+    /// Whether it changes files in that folder without naming them, as `git pull` does.
+    pub(crate) changes_folder: bool,
 }
 
 /// The row that describes a command, and the arguments that the row is about.
@@ -166,6 +168,11 @@ impl Facts {
                 .values(whole.program.folder)
                 .cloned()
                 .collect(),
+            changes_folder: !only_reads
+                && whole
+                    .arguments
+                    .operand(0)
+                    .is_some_and(|first| is_listed(whole.program.changes_folder, &first.text)),
         }
     }
 }

@@ -50,12 +50,14 @@ pub(super) struct Program {
     pub(super) names: &'static str,
     pub(super) valued: &'static str,
     pub(super) globals: &'static str,
+    pub(super) synonyms: &'static str,
     pub(super) has_long_options: bool,
     pub(super) subcommands: &'static [Program],
     pub(super) operands: Operands,
     pub(super) inputs: &'static str,
     pub(super) outputs: &'static str,
     pub(super) folder: &'static str,
+    pub(super) changes_folder: &'static str,
     pub(super) asks: &'static [(&'static str, Concern)],
     pub(super) asks_if: fn(&Arguments<'_>) -> Option<Concern>,
     pub(super) reads: &'static [&'static str],
@@ -73,12 +75,14 @@ pub(super) const fn program(names: &'static str) -> Program {
         names,
         valued: "",
         globals: "",
+        synonyms: "",
         has_long_options: false,
         subcommands: &[],
         operands: Operands::All(Access::Mention),
         inputs: "",
         outputs: "",
         folder: "",
+        changes_folder: "",
         asks: &[],
         asks_if: |_| None,
         reads: &[],
@@ -116,6 +120,11 @@ impl Program {
     /// Options that may stand before a subcommand without changing what runs.
     pub(super) const fn globals(self, globals: &'static str) -> Self {
         Self { globals, ..self }
+    }
+
+    /// Options that a denying rule takes for each other, as in `-f|--force`.
+    pub(super) const fn synonyms(self, synonyms: &'static str) -> Self {
+        Self { synonyms, ..self }
     }
 
     /// Its long options have a single dash.
@@ -167,6 +176,14 @@ impl Program {
     /// Options whose value is the folder to work in.
     pub(super) const fn folder(self, folder: &'static str) -> Self {
         Self { folder, ..self }
+    }
+
+    /// The subcommands that change the folder that they work in, unless they only read.
+    pub(super) const fn changes_folder(self, changes_folder: &'static str) -> Self {
+        Self {
+            changes_folder,
+            ..self
+        }
     }
 
     /// The uses that `guarded` asks about. `--help` and `--dry-run` exempt them.

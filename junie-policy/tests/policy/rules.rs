@@ -146,6 +146,95 @@ fn a_denial_is_wide() {
 }
 
 #[test]
+fn a_denial_catches_other_spellings() {
+    let denied = [
+        "git push *",
+        "git clean --force",
+        "rm -rf",
+        "pip install",
+        "./deploy.sh prod",
+        "seed.py",
+    ];
+    let rules = denied.map(|words| json!({"run": words, "decision": "deny"}));
+    let judge = open(json!(rules));
+    assert_decisions(
+        &judge,
+        Some(Deny),
+        &[
+            "git push",
+            "git clean -fd",
+            "rm -R --force a",
+            "pip3.12 install a",
+            "bash -x deploy.sh prod",
+            "python3 tools/seed.py",
+        ],
+    );
+    assert_decisions(
+        &judge,
+        None,
+        &[
+            "git clean -n",
+            "rm -R a",
+            "pipx install a",
+            "bash deploy.sh test",
+            "bash -n deploy.sh prod",
+            "python3 -m black seed.py",
+            "cat seed.py",
+        ],
+    );
+}
+
+#[test]
+fn a_path_catches_the_wildcards_that_stand_for_it() {
+    let rules = [".env", "config/keys/**"].map(|path| json!({"path": path, "decision": "deny"}));
+    let judge = open(json!(rules));
+    assert_decisions(
+        &judge,
+        Some(Deny),
+        &[
+            "cat api/.env*",
+            "cat config/key*/a",
+            "cat config/*/a",
+            "git checkout -- config/keys/a",
+        ],
+    );
+    assert_decisions(
+        &judge,
+        None,
+        &[
+            "cat '.env*'",
+            "cat *env",
+            "cat */*",
+            "ls .env*",
+            "cat config/*.yaml",
+            "cat docs/config/key*",
+        ],
+    );
+}
+
+#[test]
+fn a_negated_path_is_refused() {
+    let rule = json!({"path": "!src/**", "decision": "deny"});
+    let error = serde_json::from_value::<Rule>(rule).unwrap_err();
+    assert!(error.to_string().contains("cannot be negated"), "{error}");
+}
+
+#[test]
+fn an_allowing_path_narrows_what_git_adds() {
+    let judge = closed(json!([{"run": "git add", "path": "docs/**", "decision": "allow"}]));
+    assert_decisions(&judge, Some(Allow), &["git add docs/a.md"]);
+    assert_decisions(
+        &judge,
+        Some(Deny),
+        &[
+            "git add docs/a.md src",
+            "git add -A",
+            "git -C .. add docs/a.md",
+        ],
+    );
+}
+
+#[test]
 fn a_rule_beats_the_preset_for_its_own_command() {
     let judge = with(preset(Preset::Guarded), json!([allow("git push")]));
     assert_decisions(&judge, Some(Allow), &["git push", "npm test && git push"]);

@@ -18,7 +18,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .runs(Runs::Fd)
         .operands(Operands::AfterFirst(Look, ""))
         .reads(&["!-x|--exec|-X|--exec-batch"]),
-    program("rm").files(removed),
+    program("rm").synonyms("-r|-R|--recursive -f|--force").files(removed),
     program("rmdir unlink").all(Delete),
     program("shred").valued("-n -s").all(DeleteTree),
     program("mkdir mkfifo").valued("-m --mode").all(Write),

@@ -13,6 +13,8 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("git")
         .valued("-c --git-dir --work-tree --namespace --config-env")
         .folder("-C")
+        .changes_folder("add am apply checkout cherry-pick commit merge pull rebase reset restore revert stash switch update-index")
+        .synonyms("-f|--force")
         .globals("--no-pager -P --no-optional-locks --literal-pathspecs --no-replace-objects")
         .asks(&[("-c=alias.*", Computed)])
         .no_files()
@@ -105,7 +107,7 @@ const GIT: &[Program] = &[
     program("bisect").runs(Runs::Tool("run")).reads(&["log"]),
     program("lfs").asks(&[("push", Push)]).reads(&["ls-files|status|env|version"]),
     program("clean")
-        .no_files()
+        .all(Look)
         .valued("-e --exclude")
         .asks(&[("!-n", Discard)])
         .reads(&["-n|--dry-run !--no-dry-run"]),
@@ -115,14 +117,14 @@ const GIT: &[Program] = &[
     program("subtree svn p4").valued("-P --prefix -m").asks(&[("push|dcommit|submit", Push)]),
     program("flow").asks(&[("* publish", Push)]),
     program("send-email").asks(&[("", Publish)]),
-    program("reset").no_files().asks(&[("--hard|--merge", Discard)]),
+    program("reset").all(Look).asks(&[("--hard|--merge", Discard)]),
     program("restore")
         .valued("-s --source")
         .all(Look)
         .asks(&[("!-S|--staged", Discard), ("-W|--worktree", Discard)]),
     program("checkout")
         .valued("-b -B --orphan")
-        .no_files()
+        .all(Look)
         .asks(&[("-f|--force|-p|--patch|--ours|--theirs|--pathspec-from-file", Discard), ("* -B", Discard)])
         .asks_if(|arguments| checks_out_files(arguments).then_some(Discard)),
     program("switch")
@@ -139,8 +141,8 @@ const GIT: &[Program] = &[
     program("gc").asks(&[("--prune=now|all", Discard)]),
     program("update-ref").asks(&[("-d", Discard)]),
     program("credential credential-store credential-osxkeychain credential-manager").asks(&[("fill|get", Credentials)]),
-    program("commit merge cherry-pick revert").valued("-m --message").inputs("-F --file").files(recorded),
-    program("add update-index").files(recorded),
+    program("commit merge cherry-pick revert").valued("-m --message").inputs("-F --file").all(Look),
+    program("add update-index").all(Look),
     program("rebase").valued("-x --exec").lines("-x --exec").no_files(),
     program("fetch pull ls-remote").network().no_files(),
     program("clone")
@@ -169,13 +171,6 @@ fn contents(arguments: &Arguments<'_>) -> Files {
             )
         })
         .collect()
-}
-
-/// The files are only looked at, but the repository that the command runs in is changed.
-fn recorded(arguments: &Arguments<'_>) -> Files {
-    let mut files = used(arguments.operands(), Look);
-    files.push((Arg::literal("."), Write));
-    files
 }
 
 fn history(arguments: &Arguments<'_>) -> Files {

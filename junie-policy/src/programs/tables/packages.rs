@@ -7,15 +7,20 @@ use crate::programs::program::{Program, Runs, program};
 pub(super) const PROGRAMS: &[Program] = &[
     // JavaScript.
     program("npm")
-        .valued("--tag --registry --access --otp -w --workspace --prefix --loglevel --userconfig -p --package -c --call")
-        .globals("-s --silent -w --workspace --workspaces --prefix --json -g")
+        .valued("--tag --registry --access --otp -w --workspace --loglevel --userconfig -p --package -c --call")
+        .folder("--prefix")
+        .changes_folder(NODE_CHANGES)
+        .globals("-s --silent -w --workspace --workspaces --json -g")
+        .synonyms("-g|--global -f|--force")
         .runs(Runs::Tool("exec,x"))
         .lines("-c --call")
         .asks(NODE_CONCERNS)
         .reads(&["$ -v", "ls|list|ll|la|explain|why|root|prefix", "pkg get", "run|run-script $", "config get registry|prefix|cache"]),
     program("pnpm yarn bun")
-        .valued("--tag --registry --access --otp -F --filter -C --dir --cwd --package")
-        .globals("-s --silent -r --recursive -w -F --filter -C --dir --cwd")
+        .valued("--tag --registry --access --otp -F --filter --package")
+        .folder("-C --dir --cwd")
+        .changes_folder(NODE_CHANGES)
+        .globals("-s --silent -r --recursive -w -F --filter")
         .runs(Runs::Tool("exec,dlx,x"))
         .asks(NODE_CONCERNS)
         .reads(&["$ -v", "why"]),
@@ -35,6 +40,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .valued("-Z -C --config --color --manifest-path -p --package --registry --token")
         .globals("-q --quiet -v --verbose --offline --locked --frozen --color")
         .outputs("--target-dir --root")
+        .changes_folder("add remove update fix fmt")
         .asks(&[
             ("publish|yank|login", Publish),
             ("+* publish|yank", Publish),
@@ -90,6 +96,8 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("pacman").asks(&[("-S|-R|-U !-s|-i", Machine), ("-R", Machine)]),
     program("dpkg rpm").asks(&[("-i|-r|-P|-U|-e|--install|--remove|--purge !-q", Machine)]),
 ];
+
+const NODE_CHANGES: &str = "install i ci add uninstall remove rm update upgrade";
 
 const NODE_CONCERNS: &[(&str, Concern)] = &[
     ("publish|pub|unpublish|deprecate|release", Publish),
