@@ -20,6 +20,12 @@ const GLOB_FIELDS: [&str; 2] = ["glob", "include"];
 /// The tools of other servers whose names say that they change files.
 const FOREIGN_WRITERS: &str =
     "*write* *edit* *create*file* *create*dir* *delete* *remove* *move* *replace* *append* *save*";
+/// The tools of other servers whose names say that they do what `guarded` asks about.
+const FOREIGN_CONCERNS: [(&str, Concern); 3] = [
+    ("*merge_pull_request *merge_merge_request", Concern::Merge),
+    ("*git_push *push_files", Concern::Push),
+    ("*create_release", Concern::Publish),
+];
 
 const PATCH_HEADERS: [(&str, Access); 4] = [
     ("*** Add File:", Access::Write),
@@ -47,6 +53,14 @@ pub(crate) fn actions(tool: &str, input: &Value, places: &Places) -> Vec<Action>
             },
             ..Action::default()
         });
+    }
+    if let Some((_, concern)) = FOREIGN_CONCERNS
+        .iter()
+        .find(|(names, _)| fits_any(names, tool))
+    {
+        for action in &mut actions {
+            action.concern = Some(*concern);
+        }
     }
     actions
 }

@@ -6,8 +6,7 @@ use super::{Access, FileUse};
 use crate::wildcard::{fits, fits_any};
 
 /// Credentials wherever they are.
-const SECRET_NAMES: &str =
-    ".env .env.local .env.production .netrc .git-credentials .pgpass .pypirc .vault-token";
+const SECRET_NAMES: &str = ".env .env.local .env.production .netrc .git-credentials .pgpass .pypirc .vault-token .dev.vars";
 const SECRET_PATTERNS: &str =
     ".env.* .env-* .env_* _netrc id_rsa id_dsa id_ecdsa id_ed25519 id_*_sk";
 /// A part of a name that makes it a sample, a public key or source code.
@@ -25,7 +24,9 @@ const SECRET_PATHS: &str = "\
     .config/git/credentials .config/containers/auth.json .config/pypoetry/auth.toml \
     .config/github-copilot .cache/huggingface/token .huggingface/token .local/share/keyrings \
     .junie/secure_credentials.json .codex/auth.json .claude/.credentials.json \
-    .gemini/oauth_creds.json Library/Keychains";
+    .gemini/oauth_creds.json .claude.json .config/composer/auth.json .config/pip/pip.conf \
+    .pip/pip.conf .config/configstore .config/helm/registry .fly/config.yml .sentryclirc \
+    .kaggle/kaggle.json .dbt/profiles.yml Library/Keychains";
 const SECRET_SYSTEM_FILES: &str = "/etc/shadow /etc/gshadow /etc/ssh/ssh_host_*_key /etc/ssl/private* \
     /proc/*/environ /run/secrets/* /var/run/secrets/*";
 const PUBLIC_NAMES: &str = "*.pub known_hosts";
@@ -38,10 +39,12 @@ const GENERATED: &str = "\
     .parcel-cache .cache .sass-cache .eslintcache .jekyll-cache storybook-static playwright-report \
     test-results TestResults .gradle .kotlin .build _build _site cmake-build-* CMakeFiles \
     CMakeCache.txt DerivedData Pods .dart_tool .stack-work dist-newstyle zig-out zig-cache \
+    .pnpm-store .serverless .aws-sam .wrangler cdk.out bazel-out bazel-bin .bloop .metals .bsp \
     .zig-cache .terraform .DS_Store package-lock.json yarn.lock pnpm-lock.yaml \
     *.pyc *.pyo *.o *.class *.tsbuildinfo *.log *.tmp *.orig *.rej";
 /// Build output, unless it lies among sources.
-const OUTPUT_FOLDERS: &str = "target build dist out obj coverage venv";
+const OUTPUT_FOLDERS: &str =
+    "target build build-debug build-release dist dist-* out obj coverage venv";
 
 /// Whether this use shows credentials.
 pub(crate) fn reads_credentials(file: &FileUse, places: &Places) -> bool {

@@ -76,7 +76,10 @@ impl Walker<'_> {
                 .iter()
                 .any(|file| self.downloads.contains(file.text()))
         };
-        path.origin == Origin::Download || (!self.downloads.is_empty() && is_fetched())
+        let is_address = path.text.starts_with("https://") || path.text.starts_with("http://");
+        is_address
+            || path.origin == Origin::Download
+            || (!self.downloads.is_empty() && is_fetched())
     }
 
     /// Redirections or assignments that stand alone.
@@ -127,7 +130,7 @@ impl Walker<'_> {
         input: &[Arg],
     ) -> Walked<Stream> {
         let command = Rc::new(command);
-        let (facts, launch) = (Facts::of(&command), Launch::of(&command, input));
+        let (facts, launch) = (Facts::of(&command, input), Launch::of(&command, input));
         let is_steered = variables.iter().chain(&launch.variables).any(|variable| {
             variable
                 .text

@@ -4,11 +4,12 @@ use super::arguments::Arguments;
 use super::command::Command;
 use super::pattern::{self, Doubt};
 use super::program::{Files, Operands, Program, used};
+use super::scripts::destroys_data;
 use super::tables;
 use crate::arg::Arg;
 use crate::concern::Concern;
 use crate::files::Access;
-use crate::wildcard::is_listed;
+use crate::wildcard::{fits_any, is_listed};
 
 /// Options with which any program uses a file of credentials without showing it.
 const KEY_OPTIONS: &str = "--env-file --env_file --envfile --dotenv --kubeconfig --key --identity --private-key \
@@ -92,9 +93,14 @@ impl<'a> Reading<'a> {
     }
 
     fn has_harmless_globals(&self) -> bool {
-        self.arguments
-            .leading_flags()
-            .all(|flag| flag.is(self.program.globals) || flag.is(self.program.folder))
+        let program = self.program;
+        let is_for_looks =
+            |value: &Arg| value.is_known() && fits_any(program.settings, &value.text);
+        self.arguments.leading_flags().all(|flag| {
+            flag.is(program.globals)
+                || flag.is(program.folder)
+                || (flag.is("-c") && flag.value.as_ref().is_some_and(is_for_looks))
+        })
     }
 
     fn only_reads(&self) -> bool {
@@ -140,7 +146,7 @@ impl<'a> Reading<'a> {
 }
 
 impl Facts {
-    pub(crate) fn of(command: &Command) -> Self {
+    pub(crate) fn of(command: &Command, input: &[Arg]) -> Self {
         let whole = Reading::of(command);
         let subcommand = whole.subcommand();
         let reading = subcommand.as_ref().unwrap_or(&whole);
@@ -151,11 +157,16 @@ impl Facts {
             && !tables::is_project_script(&command.name))
             || (reading.only_reads() && (subcommand.is_none() || whole.has_harmless_globals()));
         let names_files = !matches!(whole.program.operands, Operands::All(Access::Mention));
+        let is_fed_a_drop = whole.program.takes_statements
+            && input
+                .iter()
+                .any(|statements| destroys_data(&statements.text));
         Self {
             concern: subcommand
                 .as_ref()
                 .and_then(Reading::concern)
-                .or_else(|| whole.concern()),
+                .or_else(|| whole.concern())
+                .or(is_fed_a_drop.then_some(Concern::Data)),
             only_reads: only_reads && command.is_on_the_path(),
             uses_network: reading.program.uses_network && !asks_version,
             has_output_file: only_reads && reading.arguments.may_have(reading.program.outputs),

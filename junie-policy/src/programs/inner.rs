@@ -258,7 +258,8 @@ fn interpreter(code_options: &str, arguments: &Arguments<'_>, input: &[Arg]) -> 
             .map(Inner::Code)
             .collect();
     }
-    match arguments.operand(0) {
+    // As in `deno run FILE`.
+    match arguments.operands().find(|word| word.text != "run") {
         Some(file) if !is_listed("- /dev/stdin", &file.text) && arguments.separator != Some(0) => {
             vec![Inner::File(file.clone())]
         }

@@ -10,4 +10,5 @@ mod pattern;
 mod program;
 mod scripts;
 mod tables;
+mod tasks;
 pub(crate) mod variables;

@@ -50,6 +50,7 @@ pub(super) struct Program {
     pub(super) names: &'static str,
     pub(super) valued: &'static str,
     pub(super) globals: &'static str,
+    pub(super) settings: &'static str,
     pub(super) synonyms: &'static str,
     pub(super) has_long_options: bool,
     pub(super) subcommands: &'static [Program],
@@ -64,6 +65,7 @@ pub(super) struct Program {
     pub(super) reads_if: fn(&Arguments<'_>) -> bool,
     pub(super) takes_any_option: bool,
     pub(super) uses_network: bool,
+    pub(super) takes_statements: bool,
     pub(super) runs: Runs,
     pub(super) lines: &'static str,
     pub(super) is_wrapper: bool,
@@ -75,6 +77,7 @@ pub(super) const fn program(names: &'static str) -> Program {
         names,
         valued: "",
         globals: "",
+        settings: "",
         synonyms: "",
         has_long_options: false,
         subcommands: &[],
@@ -89,6 +92,7 @@ pub(super) const fn program(names: &'static str) -> Program {
         reads_if: |_| true,
         takes_any_option: false,
         uses_network: false,
+        takes_statements: false,
         runs: Runs::Nothing,
         lines: "",
         is_wrapper: false,
@@ -120,6 +124,11 @@ impl Program {
     /// Options that may stand before a subcommand without changing what runs.
     pub(super) const fn globals(self, globals: &'static str) -> Self {
         Self { globals, ..self }
+    }
+
+    /// The values of `-c` that only change how a reader's output looks.
+    pub(super) const fn settings(self, settings: &'static str) -> Self {
+        Self { settings, ..self }
     }
 
     /// Options that a denying rule takes for each other, as in `-f|--force`.
@@ -210,6 +219,14 @@ impl Program {
     pub(super) const fn network(self) -> Self {
         Self {
             uses_network: true,
+            ..self
+        }
+    }
+
+    /// Its input is statements for a database.
+    pub(super) const fn statements(self) -> Self {
+        Self {
+            takes_statements: true,
             ..self
         }
     }

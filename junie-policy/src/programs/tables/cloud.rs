@@ -63,6 +63,8 @@ pub(super) const PROGRAMS: &[Program] = &[
             ("deploy|launch|publish|up|destroy|delete|rollback|restart|scale", Live),
             ("*:deploy|*:destroy|*:delete|*:set|*:unset|*:scale|*:restart|*:rollback|*:reset|*:release|*:push|*:disable|*:create", Live),
             ("* deploy|publish|push|destroy|delete|set|unset|put|restart", Live),
+            ("machine|machines stop|kill|update|run", Live),
+            ("d1 --remote !list|export|info", Live),
             ("auth:token", Credentials),
             ("db reset", Data),
         ]),

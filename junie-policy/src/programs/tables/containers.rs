@@ -1,12 +1,15 @@
 //! Containers and clusters.
 
+use super::network::is_remote;
 use crate::concern::Concern::{Credentials, Data, Live, Publish};
-use crate::programs::program::{Program, program};
+use crate::files::Access::{ReadTree, Write};
+use crate::programs::arguments::Arguments;
+use crate::programs::program::{Files, Program, program};
 
 pub(super) const PROGRAMS: &[Program] = &[
     program("docker podman nerdctl buildah")
         .valued("-H --host --context --config -l --log-level --file -p --project-name --profile --env-file -e --env --name --format")
-        .no_files()
+        .files(copied)
         .asks(&[
             ("push", Publish),
             ("image|manifest|compose|plugin push", Publish),
@@ -45,3 +48,21 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("flux istioctl linkerd velero").network().asks(&[("bootstrap|install|uninstall|reconcile|create|delete|suspend|resume|upgrade", Live)]),
     program("eksctl kops").network().asks(&[("create|delete|upgrade|update|scale|drain|rolling-update", Live)]),
 ];
+
+/// The side of `docker cp` that is on this machine.
+fn copied(arguments: &Arguments<'_>) -> Files {
+    let mut words = arguments
+        .operands()
+        .skip_while(|word| matches!(word.text.as_str(), "container" | "compose"));
+    if words
+        .next()
+        .is_none_or(|subcommand| subcommand.text != "cp")
+    {
+        return Files::new();
+    }
+    words
+        .cloned()
+        .zip([ReadTree, Write])
+        .filter(|(path, _)| !is_remote(path))
+        .collect()
+}

@@ -8,8 +8,17 @@ use crate::programs::scripts::destroys_data;
 pub(super) const PROGRAMS: &[Program] = &[
     program("psql mysql mariadb mongo mongosh sqlcmd clickhouse-client cqlsh")
         .valued("-c --command -e --execute --eval -Q -q --query")
+        .statements()
         .asks_if(statement_concern),
-    program("sqlite3 duckdb").long_options(),
+    program("sqlite3 duckdb")
+        .long_options()
+        .statements()
+        .asks_if(|arguments| {
+            arguments
+                .operands()
+                .any(|statement| destroys_data(&statement.text))
+                .then_some(Data)
+        }),
     program("dropdb dropuser").asks(&[("*", Data)]),
     program("mysqladmin").asks(&[(".. drop", Data), (".. shutdown", Live)]),
     program("pg_restore mongorestore").asks(&[("-c|--clean|--drop", Data)]),

@@ -59,7 +59,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .outputs("-o")
         .files(|arguments| used(arguments.operands(), if arguments.has("-c --stdout -l --list -t --test") { Read } else { Write }))
         .reads(&["!--rm"]),
-    program("jar").reads(&["tf|tvf"]),
+    program("jar").reads(&["tf|tvf", "-t|--list"]),
 ];
 
 fn removed(arguments: &Arguments<'_>) -> Files {

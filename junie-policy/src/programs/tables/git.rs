@@ -14,6 +14,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .valued("-c --git-dir --work-tree --namespace --config-env")
         .folder("-C")
         .changes_folder("add am apply checkout cherry-pick commit merge pull rebase reset restore revert stash switch update-index")
+        .settings("color.* core.quotepath=* core.pager=cat core.pager=")
         .synonyms("-f|--force")
         .globals("--no-pager -P --no-optional-locks --literal-pathspecs --no-replace-objects")
         .asks(&[("-c=alias.*", Computed)])
@@ -201,7 +202,7 @@ fn checks_out_files(arguments: &Arguments<'_>) -> bool {
             || arg.text.starts_with(['.', '/', ':'])
             || arg.text.ends_with('/')
             || fits_any(
-                "src lib tests Makefile Dockerfile Gemfile LICENSE",
+                "src src/* lib tests docs packages/* Makefile Dockerfile Gemfile LICENSE README",
                 &arg.text,
             )
     };

@@ -95,7 +95,7 @@ fn curl_concern(arguments: &Arguments<'_>) -> Option<Concern> {
 }
 
 /// `host:path`, but not `C:\path`.
-fn is_remote(path: &Arg) -> bool {
+pub(super) fn is_remote(path: &Arg) -> bool {
     path.text
         .split_once(':')
         .is_some_and(|(host, _)| (host.len() > 1 || host.contains(UNKNOWN)) && !host.contains('/'))

@@ -3,6 +3,7 @@
 use crate::concern::Concern::{self, Credentials, Data, Live, Machine, Outside, Publish};
 use crate::files::Access::{DeleteTree, Write};
 use crate::programs::program::{Program, Runs, program};
+use crate::programs::tasks;
 
 pub(super) const PROGRAMS: &[Program] = &[
     // JavaScript.
@@ -15,6 +16,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .runs(Runs::Tool("exec,x"))
         .lines("-c --call")
         .asks(NODE_CONCERNS)
+        .asks_if(tasks::of_script)
         .reads(&["$ -v", "ls|list|ll|la|explain|why|root|prefix", "pkg get", "run|run-script $", "config get registry|prefix|cache"]),
     program("pnpm yarn bun")
         .valued("--tag --registry --access --otp -F --filter --package")
@@ -23,18 +25,20 @@ pub(super) const PROGRAMS: &[Program] = &[
         .globals("-s --silent -r --recursive -w -F --filter")
         .runs(Runs::Tool("exec,dlx,x"))
         .asks(NODE_CONCERNS)
-        .reads(&["$ -v", "why"]),
+        .asks_if(tasks::of_script)
+        .reads(&["$ -v", "why", "list|ls"]),
     program("npx pnpx bunx corepack")
-        .valued("-p --package -c --call")
+        .valued("-p --package -c --call --registry")
         .runs(Runs::Tool(""))
         .lines("-c --call"),
     program("lerna changeset changesets rush jsr vsce ovsx nx turbo")
-        .asks(&[("publish|unpublish|release", Publish), ("run deploy|publish|release", Publish), ("deploy", Live)]),
+        .asks(&[("publish|unpublish|release", Publish), ("deploy", Live)])
+        .asks_if(tasks::of_script),
     program("semantic-release release-it np auto release-plz jreleaser")
         .asks(&[("!-d|-h|-v|--version|--noop|--print|--preview !update|changelog|init|check", Publish)]),
     program("gh-pages").asks(&[("!-h|-V|--version|-n|--no-push", Publish)]),
     program("rimraf del-cli trash").all(DeleteTree),
-    program("deno").runs(Runs::Interpreter("")).asks(&[("publish", Publish), ("deploy", Live), ("task deploy|publish|release", Publish)]),
+    program("deno").runs(Runs::Interpreter("")).asks(&[("publish", Publish)]).asks_if(tasks::of_script),
     // Rust and Go.
     program("cargo cross")
         .valued("-Z -C --config --color --manifest-path -p --package --registry --token")
@@ -51,7 +55,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         ])
         .reads(&["$ -V", "version|locate-project|read-manifest|verify-project", "metadata --no-deps", "tree|metadata --frozen", "fmt --check"]),
     program("rustup").reads(&["$ -V", "which", "toolchain|target|component list"]),
-    program("rustc").reads(&["$ -V !-o"]),
+    program("rustc").reads(&["$ -V|--version !-o"]),
     program("go")
         .long_options()
         .outputs("-o -coverprofile")
@@ -66,11 +70,12 @@ pub(super) const PROGRAMS: &[Program] = &[
         .asks(&[("install --user|--break-system-packages", Outside), ("config set|unset !--site", Outside)])
         .reads(&["$ -V", "list !-o|--outdated|-u|--uptodate", "show|freeze|check"]),
     program("uv poetry pdm hatch rye flit pipenv pipx pixi maturin")
-        .valued("--with --python -p --project --directory -C --package --extra --group --env-file --spec -e")
+        .valued("--with --python -p --project --directory -C --package --extra --group --env-file --spec -e \
+            --index --index-url --extra-index-url --default-index --find-links")
         .runs(Runs::Tool("run,tool run"))
         .asks(&[("publish|upload", Publish)])
         .reads(&["pip list|show|freeze !--outdated"]),
-    program("uvx").valued("--from --with --python -p").runs(Runs::Tool("")),
+    program("uvx").valued("--from --with --python -p --index --index-url --extra-index-url --default-index").runs(Runs::Tool("")),
     program("twine anaconda").asks(&[("upload|register", Publish)]),
     program("venv virtualenv").valued("-p --python --prompt").all(Write),
     program("conda mamba micromamba").valued("-n --name -p --prefix").runs(Runs::Tool("run")),
@@ -109,12 +114,9 @@ const NODE_CONCERNS: &[(&str, Concern)] = &[
     ("semantic-release|release-it", Publish),
     ("dist-tag|dist-tags|tag|owner add|rm|remove", Publish),
     ("access set|grant|revoke|public|restricted", Publish),
-    (
-        "run|run-script publish|publish:*|release|deploy|deploy:*",
-        Publish,
-    ),
-    ("deploy|deploy:*", Live),
+    ("deploy", Live),
     ("token", Credentials),
+    ("config|c get *_auth*|*_password|npmAuth*", Credentials),
     ("config|c set|delete !--location=project", Outside),
     (
         "install|i|add|uninstall|remove|rm|update -g|--global",

@@ -25,7 +25,9 @@ pub(super) const PROGRAMS: &[Program] = &[
     // Wrappers.
     wrapper("sh bash zsh dash ksh ash fish", Runs::Shell)
         .valued("-o -O --rcfile --init-file")
-        .all(Mention),
+        .all(Mention)
+        .reads(&["* -n !+*"])
+        .reads_if(|arguments| arguments.flags.len() == 1),
     wrapper("env", Runs::Env)
         .valued("-u --unset -S --split-string")
         .folder("-C --chdir")
@@ -106,7 +108,9 @@ pub(super) const PROGRAMS: &[Program] = &[
         .valued("-r -e -d")
         .runs(Runs::Interpreter("-r -e"))
         .files(script_arguments)
-        .asks(&[("artisan migrate:fresh|migrate:reset|db:wipe", Data)]),
+        .asks(&[("artisan migrate:fresh|migrate:reset|db:wipe", Data)])
+        .reads(&["$ -v"])
+        .reads_if(|arguments| arguments.all.len() == 1),
 ];
 
 /// What follows `-m` is for the module, which has a row of its own.

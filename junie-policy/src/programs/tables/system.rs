@@ -8,6 +8,8 @@ pub(super) const PROGRAMS: &[Program] = &[
         printenv which whereis lscpu lsblk lsb_release sw_vers vm_stat netstat cal sleep clear tput")
         .no_files(),
     program("date").valued("-d --date -r --reference").inputs("-f --file").no_files().reads(&["$ !-s|--set", "+* $ !-s|--set"]),
+    program("top").valued("-n -d -p -o -u").reads(&["-b"]),
+    program("ulimit umask").reads(&["$"]),
     program("hostname").reads(&["$ !-F|--file|-b|--boot"]),
     program("ss").no_files().reads(&["!-K|--kill|-D|--diag"]),
     program("man").no_files().reads(&["!-P|--pager|-H|--html|-C|--config-file|-c"]),
