@@ -30,10 +30,12 @@ pub enum Error {
     Lists(#[source] junie_policy::Error),
     /// The output schema is no JSON Schema, or refers to another document.
     #[error(
-        "the output schema cannot be used: {source}; give one valid JSON Schema that refers to no other document"
+        "the output schema cannot be used{place}: {source}; give one valid JSON Schema that refers to no other document"
     )]
     #[non_exhaustive]
     SchemaInvalid {
+        /// Where in the schema, as ` at /a/b`, or empty.
+        place: String,
         /// What the validator said.
         source: Box<dyn std::error::Error + Send + Sync>,
     },

@@ -136,6 +136,7 @@ fn warnings(task: &Task, settings: &Settings, memory: &Memory, facts: &Facts) ->
         warnings.extend_from_slice(config.warnings());
         warnings.extend(config.sandbox.warning());
         warnings.extend(unread_permissions(settings));
+        warnings.extend(unchosen_profile(settings));
     }
     warnings.extend(task.had_secret.then(|| {
         Problem::warning(
@@ -156,6 +157,18 @@ fn unread_permissions(settings: &Settings) -> impl Iterator<Item = Problem> {
         let message = format!("the host's `allow` entry `{entry}` is not understood, and allows nothing; check its spelling");
         Problem::warning("junie_config_key_dropped", message)
     })
+}
+
+/// Whoever names a local model does not expect the code to go to Junie's default one.
+fn unchosen_profile(settings: &Settings) -> Option<Problem> {
+    let named = settings.config().model_profiles.len();
+    let mut profiles = settings.options.assets.models.iter().take(named);
+    let meant =
+        profiles.find(|profile| settings.model().is_none_or(|model| model == profile.name()))?;
+    let name = meant.name();
+    let message =
+        format!("the model profile `{name}` is not in use; choose it with `--model custom:{name}`");
+    Some(Problem::warning("junie_asset_skipped", message))
 }
 
 fn unverified(version: &CliVersion) -> Option<Problem> {

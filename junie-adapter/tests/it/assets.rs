@@ -100,6 +100,25 @@ fn a_profiles_key_is_in_junies_environment_and_in_no_file() {
 }
 
 #[test]
+fn a_profile_that_was_meant_but_not_chosen_warns() {
+    let world = World::new(Script::new());
+    world.write("local.json", OLLAMA);
+    for (model, warns) in [
+        ("default", true),
+        ("local", true),
+        ("custom:local", false),
+        ("sonnet", false),
+    ] {
+        let ran = world.turn(&["go", "--model-profile=local.json", "--model", model]);
+        assert_eq!(
+            ran.stdout.contains("--model custom:local"),
+            warns,
+            "{model}"
+        );
+    }
+}
+
+#[test]
 fn a_missing_or_broken_profile_refuses_the_turn() {
     let world = World::new(Script::new());
     let ran = world.run(&["run", "go", "--model=custom:local"]);

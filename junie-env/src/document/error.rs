@@ -19,6 +19,7 @@ pub(super) enum Fault {
     SlashCommentInYaml,
     NoBreakSpace,
     Fenced,
+    Toml,
 }
 
 impl DocumentError {
@@ -58,6 +59,7 @@ impl fmt::Display for DocumentError {
                 "replace each with a plain space",
             ),
             Fault::Fenced => ("is inside a Markdown fence", "remove the lines with ```"),
+            Fault::Toml => ("is TOML", "write the same settings as JSON or YAML"),
             Fault::SlashCommentInYaml => (
                 "has a `//` or `/*` comment in YAML",
                 "write it with `#`, or put it in quotes if it is text",

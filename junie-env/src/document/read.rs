@@ -40,6 +40,23 @@ fn read(text: &str, numbers: Numbers) -> Result<Value, DocumentError> {
     if text.trim_start().starts_with("```") {
         return Err(DocumentError::new(Fault::Fenced, None));
     }
+    match read_json_or_yaml(text, numbers) {
+        // To YAML, some TOML is one long word.
+        Err(_) | Ok(Value::String(_)) if is_toml(text) => {
+            Err(DocumentError::new(Fault::Toml, None))
+        }
+        read => read,
+    }
+}
+
+fn is_toml(text: &str) -> bool {
+    text.contains('=')
+        && text
+            .parse::<toml::Table>()
+            .is_ok_and(|table| !table.is_empty())
+}
+
+fn read_json_or_yaml(text: &str, numbers: Numbers) -> Result<Value, DocumentError> {
     let begins_as_json = ["{", "[", "//", "/*"]
         .iter()
         .any(|opening| text.trim_start().starts_with(opening));

@@ -60,6 +60,8 @@ fn an_error_gives_the_place_and_no_value() {
         ("FAKE: 1\nFAKE: 2", "repeats a key at line 2, column 1"),
         ("a:\n\u{a0}b: FAKE", "web page does, at line 2"),
         ("```json\n{}\n```", "Markdown fence"),
+        ("[mcp_servers.a]\ncommand = \"FAKE\"", "is TOML"),
+        ("model = \"FAKE\"", "is TOML"),
         ("a:\n\tb: FAKE", "not valid YAML or JSON at line 2"),
         ("a:\n  // FAKE:\n    b: 1", "in YAML at line 2, column 3"),
         ("{a: b,\n //FAKE: {c: d}\n}", "in YAML at line 2, column 2"),

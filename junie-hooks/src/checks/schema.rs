@@ -30,6 +30,10 @@ impl OutputSchema {
             .offline()
             .build(schema)
             .map_err(|error| Error::SchemaInvalid {
+                place: match error.instance_path().as_str() {
+                    "" => String::new(),
+                    pointer => format!(" at {pointer}"),
+                },
                 source: error.into(),
             })?;
         Ok(Self {

@@ -3,7 +3,7 @@
 use junie_protocol::Problem;
 use serde_json::{Map, Value};
 
-use super::unknown_keys::resembles;
+use super::unknown_keys::{refuse_lost_indentation, resembles};
 use crate::Error;
 
 /// One Works keeps these in the same entry, for itself.
@@ -29,6 +29,7 @@ impl Entry {
     pub(super) fn find(document: &Value) -> Result<Self, Error> {
         let (prefix, mut keys) = locate(document)?;
         refuse_misplaced_guards(document, &keys, &prefix)?;
+        refuse_lost_indentation(&keys)?;
         keys.retain(|key, _| !HOST_KEYS.contains(&key.as_str()) && key != "$schema");
 
         let message = "`adapters` has no `junie` entry, so the defaults apply; add one, or check its spelling";

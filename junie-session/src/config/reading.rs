@@ -24,10 +24,29 @@ pub(super) fn read(
         .map(|path| unknown_keys::judge(prefix, path, more_guards));
     let warnings = warnings.collect::<Result<_, _>>()?;
     let config = parsed.map_err(|error| {
-        let reason = without_value(&error.inner().to_string());
-        Error::invalid_config(format!("`{prefix}{}` is invalid: {reason}", error.path()))
+        let (path, reason) = (error.path(), without_value(&error.inner().to_string()));
+        let example = example(&path.to_string()).map(|text| format!(", as in `{text}`"));
+        let example = example.filter(|_| reason.starts_with("expected"));
+        Error::invalid_config(format!(
+            "`{prefix}{path}` is invalid: {reason}{}",
+            example.unwrap_or_default()
+        ))
     })?;
     Ok(Config { warnings, ..config })
+}
+
+/// For the keys that people write as they would a flag.
+fn example(path: &str) -> Option<&'static str> {
+    let examples = [
+        "policy: {preset: guarded}",
+        "sandbox: {mode: workspace}",
+        "limits: {turnTimeout: 30m}",
+        "share: [git]",
+        "failOn: [junie_empty_result]",
+        "passSecrets: [NAME]",
+    ];
+    let is_for_path = |example: &&str| example.split(':').next() == Some(path);
+    examples.into_iter().find(is_for_path)
 }
 
 /// serde quotes what it found and then says what it expected.

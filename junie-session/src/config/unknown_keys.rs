@@ -3,6 +3,7 @@
 use junie_hooks::Rule;
 use junie_protocol::Problem;
 use serde_aux::serde_introspection::serde_introspect as fields_of;
+use serde_json::{Map, Value};
 
 use super::keys::Config;
 use super::limits::Limits;
@@ -22,7 +23,9 @@ pub(super) fn judge(
         [""] => misspelt_guard(key, more_guards).or_else(|| misplaced_key(key)),
         ["policy", ..] => Some(correction(key, fields_of::<Rule>())),
         ["sandbox", ..] => Some(correction(key, fields_of::<SandboxConfig>())),
-        ["limits"] => likeliest(key, fields_of::<Limits>()).map(did_you_mean),
+        ["limits"] => likeliest(key, fields_of::<Limits>())
+            .or_else(|| limit_by_subject(key))
+            .map(did_you_mean),
         _ => likeliest(path, more_guards).map(did_you_mean),
     };
     match advice {
@@ -32,10 +35,54 @@ pub(super) fn judge(
         None => Ok(Problem::warning(
             "junie_config_unknown_key",
             format!(
-                "the config key `{prefix}{path}` is unknown and has no effect; check its spelling"
+                "the config key `{prefix}{path}` is unknown and has no effect; {}",
+                next_step(path)
             ),
         )),
     }
+}
+
+fn next_step(path: &str) -> &'static str {
+    match path {
+        "permissionMode" => "pass `--permission-mode`",
+        "permissions" => "only One Works applies those lists, so write `policy.rules`",
+        "mcpServers" => "pass the file as `--mcp-config`",
+        _ => "check its spelling",
+    }
+}
+
+/// Other tools have other names for the same limits, such as `maxBudgetUsd` and `timeout`.
+fn limit_by_subject(key: &str) -> Option<&'static str> {
+    let subjects = [
+        (&["cost", "budget", "usd"][..], "maxSessionCostUsd"),
+        (&["call", "tool"], "maxToolCalls"),
+        (&["timeout", "timelimit"], "turnTimeout"),
+    ];
+    let key = plain(key);
+    let is_named = |words: &[&str]| words.iter().any(|word| key.contains(word));
+    let (_, limit) = subjects.into_iter().find(|(words, _)| is_named(words))?;
+    Some(limit)
+}
+
+/// A guard with nothing under it and one of its keys beside it has lost its indentation.
+pub(super) fn refuse_lost_indentation(keys: &Map<String, Value>) -> Result<(), Error> {
+    let sections = [
+        (
+            "policy",
+            &["preset", "default", "rules", "command", "onAsk"][..],
+        ),
+        ("sandbox", fields_of::<SandboxConfig>()),
+        ("limits", fields_of::<Limits>()),
+    ];
+    for (section, own_keys) in sections {
+        let stray = own_keys.iter().find(|key| keys.contains_key(**key));
+        if let (Some(Value::Null), Some(key)) = (keys.get(section), stray) {
+            return Err(Error::invalid_config(format!(
+                "`{section}` is empty, so a guard would be off; indent `{key}` under it"
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn misspelt_guard(key: &str, more_guards: &[&'static str]) -> Option<String> {

@@ -13,9 +13,10 @@ const CACHES: [&str; 2] = ["registry", "git"];
 const LOCKS: [&str; 2] = [".package-cache", ".package-cache-mutate"];
 
 #[rustfmt::skip]
-const VARIABLES: [&str; 9] = [
+const VARIABLES: [&str; 10] = [
     "RUSTUP_TOOLCHAIN", "RUSTUP_DIST_SERVER", "RUSTUP_UPDATE_ROOT", "RUSTFLAGS", "RUSTDOCFLAGS",
     "RUSTC_WRAPPER", "CARGO_INCREMENTAL", "CARGO_TARGET_DIR", "CARGO_ENCODED_RUSTFLAGS",
+    "RUSTUP_AUTO_INSTALL",
 ];
 /// Sections of the config, which variables can stand for.
 #[rustfmt::skip]

@@ -15,6 +15,7 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
     plan.copy(&user.home.join(".tool-versions"), ".tool-versions");
 
     if plan.toolchain("MISE_DATA_DIR", user.xdg_data().join("mise")) {
+        plan.pass(["MISE_OFFLINE", "MISE_AUTO_INSTALL"]);
         let file = user.xdg_config().join("mise/config.toml");
         let settings = plan.text(&file).and_then(|text| text.parse::<Table>().ok());
         if let Some(mut settings) = settings {

@@ -39,6 +39,7 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
     plan.pass(user.names(PREFIX).into_iter().filter(is_inherited));
     plan.pass(["NODE_EXTRA_CA_CERTS", "NODE_OPTIONS", "NODENV_VERSION"]);
     plan.pass(["COREPACK_NPM_REGISTRY"]);
+    plan.pass(plan.user.names("COREPACK_ENABLE_"));
     plan.check_not_passed("NPM_CONFIG_USERCONFIG");
 
     let (default, place) = match user.platform() {
