@@ -52,6 +52,19 @@ test("the sandbox hides the real home's keys in every mode, and a session resume
   assert.equal((await host.turn({ type: 'resume', description: 'go' })).code, 0)
 })
 
+test("in the sandbox, a plugin's skill is readable, and the rest of it once it is named", { skip: !hasSandbox }, async (t) => {
+  const plugin = '.oneworks/projects/app/.local/plugins/review'
+  const command = `cat $HOME/../assets/skills/review/SKILL.md ../home/${plugin}/server.js > read`
+  for (const [read, expected] of [[[], 'skill'], [[`~/${plugin}`], 'skill server']]) {
+    const host = underHost(t, { sandbox: { mode: 'workspace', read } }, command)
+    host.write(`home/${plugin}/skills/review/SKILL.md`, 'skill')
+    host.write(`home/${plugin}/server.js`, ' server')
+    const overlays = [{ kind: 'skill', sourcePath: host.at('home', plugin, 'skills/review'), targetPath: 'skills/review' }]
+    await host.turn({ description: 'go', assetPlan: { overlays } })
+    assert.equal(host.read('read'), expected)
+  }
+})
+
 test("neither a task nor cli-prepare reads the user's own config", async (t) => {
   const host = world(t)
   host.ctx.env.XDG_CONFIG_HOME = host.at('home/.config')
