@@ -53,7 +53,7 @@ fn report(mut error: clap::Error, secrets: &KnownSecrets) -> Status {
         (ErrorKind::UnknownArgument, Some(ContextValue::String(word))) if !word.starts_with('-')
     );
     let message = if is_stray_word {
-        "there is one argument too many; put a prompt in quotes, and repeat a flag for each of its values".to_owned()
+        "there is one argument too many; put a prompt or a shell line in quotes, and repeat a flag for each of its values".to_owned()
     } else {
         let rendered = error.render().to_string();
         let message = rendered.trim_start_matches("error: ").trim_end();

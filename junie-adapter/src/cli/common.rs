@@ -9,6 +9,7 @@ use junie_session::{Config, ConfigLayers, Error};
 
 use crate::inputs::Input;
 
+const USER_CONFIGS: [&str; 3] = ["config.yaml", "config.yml", "config.json"];
 const CONFIG_VARIABLE: &str = "JUNIE_ADAPTER_CONFIG";
 
 #[derive(Args)]
@@ -37,15 +38,27 @@ pub(crate) struct PlaceArgs {
     pub(crate) state_dir: Option<PathBuf>,
 }
 
-/// Where `init` writes, and every command looks. The file need not exist.
+/// The user's config file: the first that exists, or else the one for `init` to write.
 pub(crate) fn user_config_file() -> Result<PathBuf, Error> {
+    let folder = user_config_folder()?;
+    let existing = existing_configs(&folder).next();
+    Ok(existing.unwrap_or_else(|| folder.join(USER_CONFIGS[0])))
+}
+
+/// A broken link counts, so that it is reported and its guards do not just vanish.
+fn existing_configs(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let files = USER_CONFIGS.into_iter().map(|name| folder.join(name));
+    files.filter(|file| file.symlink_metadata().is_ok())
+}
+
+fn user_config_folder() -> Result<PathBuf, Error> {
     let vars = ProcessEnv.vars();
     let named = vars.non_blank("XDG_CONFIG_HOME").map(PathBuf::from);
     let folder = match named.filter(|folder| folder.is_absolute()) {
         Some(folder) => folder,
         None => junie_env::real_home(&vars)?.join(".config"),
     };
-    Ok(folder.join("junie-adapter").join("config.yaml"))
+    Ok(folder.join("junie-adapter"))
 }
 
 impl SetupArgs {
@@ -57,12 +70,11 @@ impl SetupArgs {
             .clone()
             .or_else(|| from_variable().map(PathBuf::from));
         let real = |file: &PathBuf| file.canonicalize().unwrap_or_else(|_| file.clone());
-        // A broken link counts, so that it is reported and its guards do not just vanish.
-        let user = user_config_file()
-            .ok()
-            .filter(|file| !self.no_user_config && file.symlink_metadata().is_ok())
-            .filter(|file| named.as_ref().map(real) != Some(real(file)));
-        user.into_iter().chain(named).collect()
+        let folder = user_config_folder().ok().filter(|_| !self.no_user_config);
+        let mut files: Vec<_> = folder.iter().flat_map(|it| existing_configs(it)).collect();
+        files.retain(|file| named.as_ref().map(real) != Some(real(file)));
+        files.extend(named);
+        files
     }
 
     pub(crate) fn config_layers(&self) -> Result<ConfigLayers, Error> {

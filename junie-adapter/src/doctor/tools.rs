@@ -54,6 +54,7 @@ struct Scratch {
     _folder: tempfile::TempDir,
     shared: Shared,
     vars: Vars,
+    sandbox: Option<Sandbox>,
     confinement: Option<Confinement>,
 }
 
@@ -109,7 +110,14 @@ impl Examiner<'_> {
             }
         }
         let reason = match answer {
-            Ok(output) => return Ok(Check::of(name, Ok(headline(&output)))),
+            Ok(output) => {
+                return match self.closed_build_folder(share, session).await {
+                    Some(folder) => warn(format!(
+                        "it builds in {folder}, which the sandbox closes; run from the workspace's root, or add that folder to `sandbox.write`"
+                    )),
+                    None => Ok(Check::of(name, Ok(headline(&output)))),
+                };
+            }
             Err(reason) => reason,
         };
         let is_sandbox =
@@ -127,6 +135,25 @@ impl Examiner<'_> {
             ),
         };
         warn(format!("`{shown}` fails in a session: {reason}; {fix}"))
+    }
+
+    /// Cargo builds outside the project in a workspace's member, and with `CARGO_TARGET_DIR`.
+    async fn closed_build_folder(&self, share: Share, session: &Scratch) -> Option<String> {
+        let sandbox = session.sandbox.as_ref()?;
+        if share != Share::Cargo || !sandbox.can_write(self.project) {
+            return None;
+        }
+        let line = [
+            "cargo",
+            "metadata",
+            "--no-deps",
+            "--offline",
+            "--format-version=1",
+        ];
+        let answer = self.ask(session, &line, session.confinement.clone()).await;
+        let metadata: serde_json::Value = answer.ok()?.parse().ok()?;
+        let folder = metadata["target_directory"].as_str()?;
+        (!sandbox.can_write(Path::new(folder))).then(|| folder.to_owned())
     }
 
     fn scratch(&self, shares: &[Share]) -> Result<Scratch, Error> {
@@ -148,7 +175,8 @@ impl Examiner<'_> {
         child.temp_dir = sandbox.as_ref().map(|it| it.temporary().to_owned());
         Ok(Scratch {
             vars: child.build_without_keys(self.vars, &dir, self.project),
-            confinement: sandbox.map(|it| it.confinement()).transpose()?,
+            confinement: sandbox.as_ref().map(Sandbox::confinement).transpose()?,
+            sandbox,
             shared,
             _folder: folder,
         })

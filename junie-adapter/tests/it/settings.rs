@@ -85,6 +85,18 @@ fn the_rules_and_commands_of_every_file_count() {
 }
 
 #[test]
+fn the_users_file_may_end_in_yml_or_json() {
+    for name in ["config.yml", "config.json"] {
+        let world = World::new(Script::new());
+        let file = format!("../home/.config/junie-adapter/{name}");
+        world.write(&file, r#"{"policy": {"default": "deny"}}"#);
+        let verdict = world.run(&["policy", "check", "--json", "ls"]).ok().json();
+        assert_eq!(verdict["decision"], "deny");
+        assert_eq!(world.run(&["init", "--json"]).ok().json()["written"], false);
+    }
+}
+
+#[test]
 fn a_broken_user_file_refuses_and_is_named() {
     let world = World::new(Script::new());
     write_user_config(&world, "polciy: {preset: guarded}");

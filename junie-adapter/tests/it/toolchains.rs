@@ -37,10 +37,9 @@ fn git(world: &World, args: &[&str]) -> Ran {
 fn run(world: &World, args: &[&str]) -> Ran {
     let rustup =
         env::vars().filter(|(name, _)| ["RUSTUP_HOME", "RUSTUP_TOOLCHAIN"].contains(&&**name));
-    finish(
-        world.command(args).envs(rustup).env("NPM_TOKEN", TOKEN),
-        b"",
-    )
+    let mut command = world.command(args);
+    command.envs(rustup).env("RUSTUP_AUTO_INSTALL", "0");
+    finish(command.env("NPM_TOKEN", TOKEN), b"")
 }
 
 fn check(report: &Value, name: &str) -> String {
@@ -238,6 +237,23 @@ fn examined(world: &World, tool: &str) -> [Value; 2] {
     );
     run(world, &["init"]).ok();
     [before, doctor()]
+}
+
+#[test]
+#[cfg(unix)] // Windows has no sandbox.
+fn the_doctor_finds_a_build_folder_that_the_sandbox_closes() {
+    let world = World::new(Script::new());
+    world.write("Cargo.toml", "[workspace]\nmembers = ['a']");
+    world.write(
+        "a/Cargo.toml",
+        "[package]\nname = 'a'\n[lib]\npath = 'a.rs'",
+    );
+    run(&world, &["init"]).ok();
+    let row = |project| check(&run(&world, &["doctor", "--json", project]).json(), "cargo");
+    assert!(row("--project=.").starts_with("ok"));
+    let member = row("--project=a");
+    let is_closed = member.contains("project/target, which the sandbox closes");
+    assert_eq!(is_closed, junie_sandbox::is_available(), "{member}");
 }
 
 #[test]

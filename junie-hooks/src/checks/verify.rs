@@ -80,7 +80,7 @@ impl Verify {
         }
         let ending = match (exit.cause, exit.code) {
             (Cause::TimedOut, _) => format!(
-                "ran past its time limit of {} s",
+                "ran past its time limit of {} s (`limits.verifyTimeout`)",
                 self.timeout.as_secs_f32()
             ),
             (_, Some(code)) => format!("failed with status {code}"),

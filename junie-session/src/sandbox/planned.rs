@@ -88,6 +88,12 @@ impl Sandbox {
         &self.temporary
     }
 
+    /// Whether a confined child may write at `path`, which need not exist yet.
+    pub fn can_write(&self, path: &Path) -> bool {
+        let real = junie_sandbox::real_path(path);
+        real.is_ok_and(|real| self.plan.access(&real) == junie_sandbox::Access::Write)
+    }
+
     /// A warning if `git commit` will not work, though the mode promises it.
     pub fn warning(&self) -> Option<Problem> {
         let Repository::Unconfirmed { dot_git, .. } = &self.repository else {
