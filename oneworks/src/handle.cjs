@@ -18,7 +18,8 @@
 const CANCELLED = 130
 const LINGER_MS = 60_000
 // The host passes an interrupt on at once, but the message behind it only after its hooks have run.
-const MESSAGE_AFTER_INTERRUPT_MS = 2000
+const AFTER_INTERRUPT_MS = 2000
+const AFTER_INTERRUPT_WITH_PLUGINS_MS = 10_000
 
 class Handle {
   /** Turns that were asked for and have not ended. */
@@ -36,16 +37,19 @@ class Handle {
   #send
   #outbox
   #style
+  #afterInterruptMs
 
   /**
    * @param {(request: Request) => void} send
    * @param {Outbox} outbox
    * @param {Style} style
+   * @param {boolean} hasPlugins
    */
-  constructor(send, outbox, style) {
+  constructor(send, outbox, style, hasPlugins) {
     this.#send = send
     this.#outbox = outbox
     this.#style = style
+    this.#afterInterruptMs = hasPlugins ? AFTER_INTERRUPT_WITH_PLUGINS_MS : AFTER_INTERRUPT_MS
   }
 
   /** Whether it takes no more input. */
@@ -117,7 +121,7 @@ class Handle {
   /** @returns {number} How many milliseconds to wait for a message after the last turn. */
   #patience() {
     if (this.#style === 'lingering') return LINGER_MS
-    return this.#style === 'stream' && this.#state === 'interrupted' ? MESSAGE_AFTER_INTERRUPT_MS : 0
+    return this.#style === 'stream' && this.#state === 'interrupted' ? this.#afterInterruptMs : 0
   }
 
   #deliverStop() {

@@ -52,7 +52,7 @@ async function query(ctx, options) {
   const outbox = new Outbox((event) => deliver(ctx, options, event), style === 'lingering')
   const questions = new Questions(outbox, options)
   const server = await startServer(ctx.env, style === 'direct')
-  const handle = new Handle(server.send, outbox, style)
+  const handle = new Handle(server.send, outbox, style, plugins !== undefined)
   const { started, gone } = route({ ctx, sessionId, server, handle, questions, plugins })
   running.set(key, { handle, gone })
   gone.then(() => running.get(key)?.handle === handle && running.delete(key))

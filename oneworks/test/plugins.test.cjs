@@ -3,8 +3,9 @@
 const assert = require('node:assert/strict')
 const fs = require('node:fs')
 const { test } = require('node:test')
+const { setTimeout: sleep } = require('node:timers/promises')
 
-const { KEY, codes, world } = require('./world.cjs')
+const { HANG, KEY, codes, say, texts, until, world } = require('./world.cjs')
 
 const FLAG = '__ONEWORKS_PROJECT_JUNIE_NATIVE_HOOKS_AVAILABLE__'
 const WRITE = { description: 'Create the file `out.txt` containing `x`' }
@@ -68,6 +69,21 @@ test("a plugin's allow does not lift the deny list", async (t) => {
   const host = withPlugin(t, verdict('allow'))
   host.ctx.configState.mergedConfig.permissions = { deny: ['Write'] }
   assert.deepEqual([codes(await host.turn(WRITE)), host.has('out.txt')], [['junie_tool_denied'], false])
+})
+
+test('a message that a slow plugin held up still runs after an interrupt', async (t) => {
+  const host = withPlugin(t, verdict('allow'))
+  host.script(HANG)
+  const seen = await host.query({ description: 'go' })
+  await host.ready()
+  host.script([])
+  t.mock.timers.enable({ apis: ['setTimeout'] })
+  seen.handle.emit({ type: 'interrupt' })
+  await until(() => seen.operations.at(-1)?.type === 'operation_completed')
+  await sleep(200)
+  t.mock.timers.tick(9000)
+  seen.handle.emit(say('Reply with the word next'))
+  assert.deepEqual([await seen.exited, texts(seen)], [0, ['next']])
 })
 
 test('the flag is off without plugins, and tool lists still apply', async (t) => {
