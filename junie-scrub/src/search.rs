@@ -88,15 +88,10 @@ impl Search {
     }
 
     /// Whether the byte at `position` can be part of an encoded secret.
+    #[inline]
     pub(crate) fn is_in_run(&self, text: &[u8], position: usize) -> bool {
-        let is_indentation = || {
-            let mut before = text[..position].iter().rev().take(MAX_INDENT);
-            before.find(|&&byte| !is_blank(byte)) == Some(&b'\n')
-        };
         let byte = text[position];
-        self.alphabet[usize::from(byte)]
-            || (is_blank(byte) && is_indentation())
-            || (terminal::is_punctuation(byte) && terminal::continues_code(&text[..position], byte))
+        self.alphabet[usize::from(byte)] || joins_run(&text[..position], byte)
     }
 
     /// The runs that are long enough to hold a secret.
@@ -221,6 +216,15 @@ impl Search {
         }
         found
     }
+}
+
+/// Whether a byte outside the alphabet is indentation or part of an escape code.
+fn joins_run(before: &[u8], byte: u8) -> bool {
+    if is_blank(byte) {
+        let mut earlier = before.iter().rev().take(MAX_INDENT);
+        return earlier.find(|&&byte| !is_blank(byte)) == Some(&b'\n');
+    }
+    terminal::is_punctuation(byte) && terminal::continues_code(before, byte)
 }
 
 fn is_blank(byte: u8) -> bool {
