@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::measure::{millis, race, report_growth};
 
-/// Just under the longest line that is read.
-const LONG_LINE_BYTES: usize = 250_000;
+/// With more, some shapes would pass the limit on work, and not be read to their end.
+const LONG_LINE_BYTES: usize = 120_000;
 
 /// A line's start, what repeats in it, and its end.
 const SHAPES: [(&str, &str, &str); 12] = [
@@ -44,7 +44,7 @@ pub(super) fn growth() -> Result<()> {
         }
     }
     let work = format!(
-        "A shell line of 250 KB against 25 KB, the worst of {} shapes ({:?})",
+        "A shell line of 120 KB against 12 KB, the worst of {} shapes ({:?})",
         SHAPES.len(),
         worst.0
     );
