@@ -120,9 +120,9 @@ mod links {
         let (scratch, _) = session();
         let project = scratch.path().join("project");
         write(scratch.path(), "private/mcp.json", "a: {command: x}");
-        write(&project, "shared/review/SKILL.md", "");
+        write(&project, "common/review/SKILL.md", "");
         fs::create_dir(project.join(".junie")).unwrap();
-        symlink("../shared", project.join(".junie/skills")).unwrap();
+        symlink("../common", project.join(".junie/skills")).unwrap();
         symlink("../../private", project.join(".junie/mcp")).unwrap();
 
         let found = ProjectAssets::find(&project);
