@@ -47,7 +47,9 @@ fn is_same(wanted: &str, given: &str) -> bool {
 impl Prefix {
     /// The error is advice, and does not quote the text.
     pub(crate) fn parse(text: &str) -> Result<Self, &'static str> {
-        let words = plain_words(text).and_then(|words| Command::new(words, Dialect::Bash));
+        // A rule that was pasted from a web page must not become one long word that matches nothing.
+        let text = text.replace(['\u{a0}', '\u{202f}', '\u{3000}'], " ");
+        let words = plain_words(&text).and_then(|words| Command::new(words, Dialect::Bash));
         let words =
             words.filter(|words| !words.name.is_empty() && !words.name.contains(['*', ' ']));
         words.map(|words| Self { words }).ok_or("write the first words of one command, such as `git push`, with no variables, pipes or redirections")

@@ -487,3 +487,9 @@ fn paths_of_windows_are_compared_in_any_case() {
         assert_eq!(write(path), Some(Ask), "{path}");
     }
 }
+
+#[test]
+fn a_no_break_space_in_a_rule_is_a_space() {
+    let judge = open(json!([{"run": "make\u{a0}clean", "decision": "deny"}]));
+    assert_decisions(&judge, Some(Deny), &["make clean"]);
+}
