@@ -16,6 +16,11 @@ const PROMPTS: [&str; 2] = [
 
 pub(crate) fn show() -> Result<()> {
     run(&mut cargo("build --quiet --workspace --exclude xtask"))?;
+    play()
+}
+
+/// It needs the debug programs to be built.
+pub(crate) fn play() -> Result<()> {
     let pace = Duration::from_millis(if stderr().is_terminal() { 700 } else { 0 });
     let scratch = Scratch::new("debug", &json!({ "options": { "pace": pace } }))?;
     let program = built("debug", "junie-adapter")?;

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use crate::demo;
 use crate::tools::{built, cargo, npm, npm_install, run, works};
 
 /// A program, the flag that shows that it works, and the tests that need it.
@@ -31,6 +32,7 @@ pub(crate) fn all() -> Result<()> {
     }
     run(with_tools.envs(programs.clone()))?;
     run(Command::new(built("debug/examples", "embed")?).envs(programs.clone()))?;
+    demo::play()?;
 
     npm_install()?;
     run(npm("test").envs(programs))
