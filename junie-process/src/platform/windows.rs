@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, ptr};
 
 use tokio::process::{Child, Command};
+use windows_sys::Win32::System::Console::GetConsoleCP;
 use windows_sys::Win32::System::{JobObjects as jobs, Threading as threads};
 
 use super::windows_process::{check, owned, program_name, resume};
@@ -28,15 +29,9 @@ impl Tree {
         _held_pipe: Option<PipeWriter>,
     ) -> io::Result<(Child, Self)> {
         let job = create_job()?;
-        // A group of its own gets no Ctrl-C, which is for the owner to act on.
-        let own_group = if shares_terminal {
-            0
-        } else {
-            threads::CREATE_NEW_PROCESS_GROUP
-        };
         // Suspended, so that it cannot start a process before it is in the job.
         let child = command
-            .creation_flags(threads::CREATE_SUSPENDED | own_group)
+            .creation_flags(threads::CREATE_SUSPENDED | console_flags(shares_terminal))
             .spawn()?;
         let (pid, process) = child
             .id()
@@ -102,7 +97,9 @@ impl Tree {
             );
         }
         let ids = list.ids.iter().take(list.count as usize);
-        ids.filter_map(|&id| program_name(id as u32)).collect()
+        let names = ids.filter_map(|&id| program_name(id as u32));
+        // The host of the child's own console ends with its last user.
+        names.filter(|name| name != "conhost").collect()
     }
 
     pub(crate) fn leave(&self) {
@@ -127,6 +124,19 @@ struct ProcessList {
     _assigned: u32,
     count: u32,
     ids: [usize; 1024],
+}
+
+fn console_flags(shares_terminal: bool) -> threads::PROCESS_CREATION_FLAGS {
+    // SAFETY: the call takes no pointer.
+    let has_console = unsafe { GetConsoleCP() } != 0;
+    // A group of its own gets no Ctrl-C, which is for the owner to act on.
+    let own_group = threads::CREATE_NEW_PROCESS_GROUP;
+    match (shares_terminal, has_console) {
+        (true, _) => 0,
+        (false, true) => own_group,
+        // Windows would open a window for the child's console.
+        (false, false) => own_group | threads::CREATE_NO_WINDOW,
+    }
 }
 
 fn create_job() -> io::Result<OwnedHandle> {

@@ -47,7 +47,12 @@ async fn the_environment_starts_empty_and_a_wrapper_goes_first() {
     let command = command(Helper::new().print_env())
         .envs([("A", "1")])
         .wrapped_in(&wrapper[0], &wrapper[1..]);
-    assert_eq!(command.output().await.unwrap().stdout, b"wrapper\nA=1\n");
+    let printed = String::from_utf8(command.output().await.unwrap().stdout).unwrap();
+    // Wine gives every process these of its own.
+    let is_wines =
+        |line: &str| cfg!(windows) && (line.starts_with("WINE") || line.starts_with("System"));
+    let lines: Vec<_> = printed.lines().filter(|line| !is_wines(line)).collect();
+    assert_eq!(lines, ["wrapper", "A=1"]);
 }
 
 #[tokio::test]

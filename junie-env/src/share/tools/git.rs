@@ -12,6 +12,9 @@ use crate::share::plan::Plan;
 /// A repository's config can name a pipe to include, on which Git would wait for ever.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 const MAX_LISTING_BYTES: u64 = 16 << 20;
+/// Under a host that has no console, Windows would open a window for Git.
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 #[rustfmt::skip]
 const VARIABLES: [&str; 9] = [
@@ -140,7 +143,10 @@ fn list(plan: &Plan<'_>, git: &Path) -> io::Result<String> {
     let user = plan.user;
     let names = ["PATH", "SystemRoot", "DEVELOPER_DIR"].into_iter();
     let names = names.chain(user.names("GIT_CONFIG_"));
-    let mut git = Command::new(git)
+    let mut git = Command::new(git);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut git, CREATE_NO_WINDOW);
+    let mut git = git
         .args([
             "config",
             "--list",
