@@ -25,7 +25,7 @@ const QUIET: [(&str, &str); 7] = [
     ("GIT_COMMITTER_DATE", "@0 +0000"),
 ];
 
-/// Otherwise `cmd` would prefer a `git.bat` in the project, which may be Junie's work.
+/// Otherwise a batch file that starts `node` would prefer one in the project, maybe Junie's work.
 const PATH_ONLY: (&str, &str) = ("NoDefaultCurrentDirectoryInExePath", "1");
 
 /// What a tool printed, or why it failed.
@@ -188,14 +188,9 @@ impl Examiner<'_> {
         line: &[&str],
         confinement: Option<Confinement>,
     ) -> Answer {
-        // On Windows most of these tools are batch files, which only the shell finds.
-        let shell: &[&str] = if cfg!(windows) {
-            &["cmd", "/d", "/c"]
-        } else {
-            &[]
-        };
-        let line = [shell, line].concat();
-        let command = Command::new(line[0])
+        // On Windows most of these tools are batch files, which only a whole path starts.
+        let file = Share::find_program(line[0], self.vars, self.project).filter(|_| cfg!(windows));
+        let command = Command::new(file.unwrap_or_else(|| line[0].into()))
             .args(&line[1..])
             .envs(session.vars.iter().chain(QUIET).chain([PATH_ONLY]))
             .current_dir(self.project)

@@ -1,6 +1,6 @@
 //! Which tools a project and a machine have.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::table::Share;
 use super::user::User;
@@ -18,6 +18,12 @@ impl Share {
     /// The first of the tool's programs that is on `PATH`, outside the project.
     pub fn installed(self, ambient: &Vars, project: &Path) -> Option<&'static str> {
         self.program_of(&User::new(ambient, project).ok()?)
+    }
+
+    /// The file of a program on `PATH`, outside the project. On Windows it may be a batch file.
+    #[doc(hidden)]
+    pub fn find_program(name: &str, ambient: &Vars, project: &Path) -> Option<PathBuf> {
+        User::new(ambient, project).ok()?.program(name)
     }
 
     fn program_of(self, user: &User<'_>) -> Option<&'static str> {
