@@ -1,6 +1,7 @@
 //! `test` and `faults`.
 
 use std::process::Command;
+use std::thread;
 
 use anyhow::Result;
 
@@ -19,7 +20,12 @@ pub(crate) fn all() -> Result<()> {
         ("FAKE_JUNIE", built("debug", "fake-junie")?),
         ("JUNIE_ADAPTER_BIN", built("debug", "junie-adapter")?),
     ];
-    run(cargo("test --workspace --quiet").envs(programs.clone()))?;
+    // Most of their time is spent waiting for a child or a deadline.
+    let threads = thread::available_parallelism()?.get().max(4).to_string();
+    let mut tests = cargo("test --workspace --quiet");
+    run(tests
+        .env("RUST_TEST_THREADS", threads)
+        .envs(programs.clone()))?;
 
     // A plain `cargo test` leaves these out, since it cannot count on other programs.
     let mut with_tools = cargo("test --workspace --quiet --test it -- --ignored real_npm");
