@@ -63,11 +63,13 @@ pub enum Error {
     #[error("the home folder is unknown; set HOME")]
     HomeUnknown,
     /// No session has this name.
-    #[error("there is no session `{0}`; `junie-adapter sessions list` shows the names")]
+    #[error(
+        "there is no session `{0}`; `junie-adapter sessions list` shows the names, and with `--all` those of other projects"
+    )]
     SessionNotFound(String),
     /// The project has no session at all.
     #[error(
-        "this project has no session to resume; leave out `--resume`, or check `--project` and `--state-dir`"
+        "this project has no session to resume; leave out `--resume`, or find it with `junie-adapter sessions list --all`"
     )]
     NothingToResume,
     /// The file with the session's totals is unreadable, or was so at an earlier turn.

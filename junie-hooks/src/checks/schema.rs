@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use jsonschema::Validator;
+use jsonschema::{Draft, Validator};
 use serde_json::Value;
 
 use super::candidates::{Candidate, Place, for_each_candidate};
@@ -24,8 +24,16 @@ impl OutputSchema {
     ///
     /// # Errors
     ///
-    /// [`Error::SchemaInvalid`] if it is no valid schema, or refers to another document.
+    /// [`Error::SchemaInvalid`] if it is no valid schema, has keys but no keyword, or refers to
+    /// another document.
     pub fn new(schema: &Value) -> Result<Self, Error> {
+        if is_sample(schema) {
+            return Err(Error::SchemaInvalid {
+                place: String::new(),
+                source: "it has no keyword such as `type` or `properties`, so any answer would fit"
+                    .into(),
+            });
+        }
         let validator = jsonschema::options()
             .offline()
             .build(schema)
@@ -114,4 +122,11 @@ impl fmt::Debug for OutputSchema {
             .debug_struct("OutputSchema")
             .finish_non_exhaustive()
     }
+}
+
+/// An example of the answer, given in the place of its schema.
+fn is_sample(schema: &Value) -> bool {
+    let draft = Draft::default().detect(schema);
+    let is_keyword = |key: &String| key.starts_with('$') || draft.is_known_keyword(key);
+    (schema.as_object()).is_some_and(|keys| !keys.is_empty() && !keys.keys().any(is_keyword))
 }

@@ -101,6 +101,7 @@ fn a_bad_schema_is_refused_and_nothing_is_fetched() {
     for schema in [
         json!("object"),
         json!({"type": "thing"}),
+        json!({"approved": "boolean"}),
         json!({"pattern": "("}),
         json!({"$ref": "#/$defs/missing"}),
         json!({"$schema": address}),
