@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use junie_policy::{Judge, Preset, Rule};
+use junie_policy::{Judge, Preset};
 use serde::{Deserialize, Deserializer};
 
 use crate::unknown_keys;
@@ -23,6 +23,7 @@ pub struct PolicyConfig {
     #[cfg_attr(feature = "schema", schemars(skip_serializing_if = "Option::is_none"))]
     pub default: Option<junie_policy::Decision>,
     /// Verdicts on tool calls. Of those that match, the strictest wins.
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<junie_policy::Rule>"))]
     pub rules: Vec<Rule>,
     /// A program and its arguments. It gets each event as JSON on stdin and answers on stdout.
     pub command: Vec<String>,
@@ -35,6 +36,12 @@ pub struct PolicyConfig {
     #[cfg_attr(feature = "schema", schemars(skip))]
     _other_keys: (),
 }
+
+/// One entry of `policy.rules`.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(transparent)]
+pub struct Rule(junie_policy::Rule);
 
 /// What the verdict `ask` becomes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -73,7 +80,7 @@ impl PolicyConfig {
     /// The judge of its rules, preset and default.
     pub fn judge(&self) -> Judge {
         Judge::new()
-            .rules(self.rules.iter().cloned())
+            .rules(self.rules.iter().map(|rule| rule.0.clone()))
             .preset(self.preset)
             .default_decision(self.default)
     }
