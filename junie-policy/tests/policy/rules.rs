@@ -431,6 +431,7 @@ fn names_are_read_in_any_case() {
         error.to_string(),
         "this is not a known preset; use one of: guarded, read-only"
     );
+    assert!(tools::names(tools::Kind::Closing).eq(["submit", "answer"]));
     assert!(tools::writes_files("MultiEdit") && !tools::writes_files("Bash"));
     assert_eq!(
         ["apply_patch", "powershell", "mcp_My-Server_get_x"].map(tools::subject_key),
