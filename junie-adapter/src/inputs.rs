@@ -43,11 +43,11 @@ impl<'a> Input<'a> {
                 "is over {} MiB; check that it is the right one",
                 limit >> 20
             );
-            return Err(self.error("junie_input_too_large", &problem));
+            return Err(self.error(junie_codes::INPUT_TOO_LARGE, &problem));
         }
         String::from_utf8(bytes).map_err(|_| {
             self.error(
-                "junie_input_not_text",
+                junie_codes::INPUT_NOT_TEXT,
                 "is not UTF-8 text; save it as UTF-8",
             )
         })
@@ -78,7 +78,7 @@ impl<'a> Input<'a> {
 
     pub(crate) fn unreadable(self, cause: io::Error) -> Error {
         self.error(
-            "junie_input_unreadable",
+            junie_codes::INPUT_UNREADABLE,
             &format!("cannot be read: {cause}; check its path"),
         )
     }

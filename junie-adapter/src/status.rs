@@ -34,5 +34,5 @@ impl From<Status> for ExitCode {
 pub(crate) fn out_of_resources(cause: io::Error) -> Error {
     let message =
         format!("the system refused a resource: {cause}; check the limits on files and threads");
-    Error::new("junie_internal_error", message).caused_by(cause)
+    Error::new(junie_codes::INTERNAL_ERROR, message).caused_by(cause)
 }

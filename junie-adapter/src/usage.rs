@@ -59,6 +59,6 @@ fn report(mut error: clap::Error, secrets: &KnownSecrets) -> Status {
         let message = rendered.trim_start_matches("error: ").trim_end();
         Scrubber::new(secrets.clone()).scrub(message).into_owned()
     };
-    view::report_refusal(&Error::new("junie_usage", message), secrets);
+    view::report_refusal(&Error::new(junie_codes::USAGE, message), secrets);
     Status::Refused
 }

@@ -33,10 +33,10 @@ impl Error {
     /// The stable code to branch on.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::OptionRefused { .. } => "junie_option_refused",
-            Self::PromptEmpty => "junie_prompt_empty",
-            Self::PromptTooLarge | Self::PromptUnfitForDirectMode => "junie_prompt_too_large",
-            Self::ModelInvalid => "junie_model_invalid",
+            Self::OptionRefused { .. } => junie_codes::OPTION_REFUSED,
+            Self::PromptEmpty => junie_codes::PROMPT_EMPTY,
+            Self::PromptTooLarge | Self::PromptUnfitForDirectMode => junie_codes::PROMPT_TOO_LARGE,
+            Self::ModelInvalid => junie_codes::MODEL_INVALID,
         }
     }
 }

@@ -92,21 +92,21 @@ impl Error {
     /// The stable code to branch on.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Io { .. } => "junie_state_io",
-            Self::SessionBusy => "junie_session_busy",
-            Self::CacheCorrupt(_) => "junie_cache_corrupt",
-            Self::SessionNameInvalid => "junie_session_name_invalid",
-            Self::McpInvalid(_) | Self::McpUnparsed(_) => "junie_mcp_config_invalid",
+            Self::Io { .. } => junie_codes::STATE_IO,
+            Self::SessionBusy => junie_codes::SESSION_BUSY,
+            Self::CacheCorrupt(_) => junie_codes::CACHE_CORRUPT,
+            Self::SessionNameInvalid => junie_codes::SESSION_NAME_INVALID,
+            Self::McpInvalid(_) | Self::McpUnparsed(_) => junie_codes::MCP_CONFIG_INVALID,
             Self::ModelProfileUnparsed(_) | Self::ModelProfileInvalid(_) => {
-                "junie_model_profile_invalid"
+                junie_codes::MODEL_PROFILE_INVALID
             }
-            Self::ModelProfileMissing(_) => "junie_model_invalid",
+            Self::ModelProfileMissing(_) => junie_codes::MODEL_INVALID,
             Self::InFile { cause, .. } => cause.code(),
-            Self::SettingInvalid(_) => "junie_config_invalid",
-            Self::HomeUnknown => "junie_home_unknown",
-            Self::SessionNotFound(_) | Self::NothingToResume => "junie_session_not_found",
-            Self::SummaryDamaged(_) => "junie_summary_damaged",
-            Self::CostLimit { .. } => "junie_cost_limit",
+            Self::SettingInvalid(_) => junie_codes::CONFIG_INVALID,
+            Self::HomeUnknown => junie_codes::HOME_UNKNOWN,
+            Self::SessionNotFound(_) | Self::NothingToResume => junie_codes::SESSION_NOT_FOUND,
+            Self::SummaryDamaged(_) => junie_codes::SUMMARY_DAMAGED,
+            Self::CostLimit { .. } => junie_codes::COST_LIMIT,
         }
     }
 

@@ -61,13 +61,13 @@ impl Error {
     /// The stable code to branch on.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Relay(_) | Self::Endpoint(_) => "junie_gate_unavailable",
-            Self::PayloadInvalid => "junie_hook_payload_invalid",
-            Self::OutputInvalid => "junie_hook_output_invalid",
-            Self::CommandNotFound { .. } | Self::Lists(_) => "junie_policy_invalid",
-            Self::SchemaInvalid { .. } => "junie_output_schema_invalid",
-            Self::AnswerInvalid { .. } => "junie_output_invalid",
-            Self::VerifyFailed { .. } => "junie_verify_failed",
+            Self::Relay(_) | Self::Endpoint(_) => junie_codes::GATE_UNAVAILABLE,
+            Self::PayloadInvalid => junie_codes::HOOK_PAYLOAD_INVALID,
+            Self::OutputInvalid => junie_codes::HOOK_OUTPUT_INVALID,
+            Self::CommandNotFound { .. } | Self::Lists(_) => junie_codes::POLICY_INVALID,
+            Self::SchemaInvalid { .. } => junie_codes::OUTPUT_SCHEMA_INVALID,
+            Self::AnswerInvalid { .. } => junie_codes::OUTPUT_INVALID,
+            Self::VerifyFailed { .. } => junie_codes::VERIFY_FAILED,
         }
     }
 }

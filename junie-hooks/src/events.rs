@@ -117,7 +117,7 @@ impl EventQueue {
         match std::mem::take(&mut unread.dropped) {
             0 => unread.events.pop_front(),
             count => Some(GateEvent::Notice(Notice {
-                code: "junie_notices_dropped",
+                code: junie_codes::NOTICES_DROPPED,
                 message: format!(
                     "{count} reports of the policy gate were dropped because they were not read in time; its verdicts were still enforced"
                 ),

@@ -91,7 +91,7 @@ impl Responder {
         if kind == Kind::PreToolUse && !*self.denies_all.borrow() {
             self.checks.note_tool_run();
             self.events.push(GateEvent::Fatal {
-                code: "junie_gate_bypassed",
+                code: junie_codes::GATE_BYPASSED,
                 message: "Junie stopped waiting for the policy's verdict on a tool call, and may have run it; check the project, and run `junie-adapter doctor --live`".to_owned(),
             });
         }
@@ -171,7 +171,7 @@ impl Responder {
                 .redactor
                 .short(output.reason.as_deref().unwrap_or("no reason was given"));
             self.events.notify(
-                "junie_stop_blocked",
+                junie_codes::STOP_BLOCKED,
                 format!("the policy {effect}: {reason}"),
             );
             return output;
@@ -184,7 +184,7 @@ impl Responder {
         };
         let headline = self.redactor.short(&objection.headline);
         self.events.notify(
-            "junie_stop_blocked",
+            junie_codes::STOP_BLOCKED,
             format!("Junie was sent back to work: {headline}"),
         );
         HookOutput::deny(objection.for_junie)
@@ -203,7 +203,7 @@ impl Responder {
             kind.name(),
             self.redactor.short(cause)
         );
-        self.events.notify("junie_hook_failed", message);
+        self.events.notify(junie_codes::HOOK_FAILED, message);
         HookOutput::default()
     }
 

@@ -67,7 +67,7 @@ impl ToolCalls {
         (self.count.fetch_add(1, Ordering::Relaxed) >= limit).then(|| {
             let denial = HookOutput::deny(format!("the turn has used its {limit} tool calls"));
             let fatal = GateEvent::Fatal {
-                code: "junie_tool_limit",
+                code: junie_codes::TOOL_LIMIT,
                 message: format!(
                     "Junie wanted more than {limit} tool calls; raise `limits.maxToolCalls`, or give it a smaller task"
                 ),
@@ -162,9 +162,9 @@ impl ToolCalls {
             output.reason.as_deref().unwrap_or("no reason was given"),
         );
         match output.tool_decision() {
-            Some(Decision::Deny) => self.events.notify("junie_tool_denied", format!("denied {tool}: {reason}")),
+            Some(Decision::Deny) => self.events.notify(junie_codes::TOOL_DENIED, format!("denied {tool}: {reason}")),
             Some(Decision::Ask) => self.events.notify(
-                "junie_tool_ask",
+                junie_codes::TOOL_ASK,
                 format!("the policy asks about {tool}: {reason}; headless Junie may run it anyway, unless `policy.onAsk` is `deny`"),
             ),
             Some(Decision::Allow) | None => {}

@@ -10,7 +10,7 @@ use junie_env::{NetworkConfig, Vars};
 use secrecy::ExposeSecret;
 use sha2::{Digest, Sha256};
 use tokio::sync::mpsc;
-use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
+use ureq::tls::{RootCerts, TlsConfig, TlsConfigBuilder};
 use ureq::{Agent, Proxy};
 
 use crate::Error;
@@ -109,15 +109,7 @@ impl Download<'_> {
     }
 
     fn agent(&self) -> Agent {
-        let provider = if cfg!(any(windows, target_os = "macos")) {
-            TlsProvider::NativeTls
-        } else {
-            TlsProvider::Rustls
-        };
-        let tls = TlsConfig::builder()
-            .provider(provider)
-            .root_certs(RootCerts::PlatformVerifier)
-            .build();
+        let tls = tls().root_certs(RootCerts::PlatformVerifier).build();
         Agent::config_builder()
             .tls_config(tls)
             .proxy(self.proxy.clone())
@@ -125,6 +117,21 @@ impl Download<'_> {
             .build()
             .into()
     }
+}
+
+#[cfg(any(windows, target_os = "macos"))]
+fn tls() -> TlsConfigBuilder {
+    TlsConfig::builder().provider(ureq::tls::TlsProvider::NativeTls)
+}
+
+#[cfg(not(any(windows, target_os = "macos")))]
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, which a public archive can do without"
+)]
+fn tls() -> TlsConfigBuilder {
+    let provider = rustls::crypto::ring::default_provider();
+    TlsConfig::builder().unversioned_rustls_crypto_provider(provider.into())
 }
 
 fn fetch(

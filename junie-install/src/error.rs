@@ -88,15 +88,15 @@ impl Error {
     /// The stable code to branch on.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::SettingInvalid(_) => "junie_config_invalid",
-            Self::NotFound(_) | Self::NotInstalledYet => "junie_cli_not_found",
-            Self::Probe { .. } => "junie_cli_probe_failed",
-            Self::Unsupported { .. } => "junie_cli_version_unsupported",
-            Self::Download(_) => "junie_download_failed",
-            Self::Mismatch(_) => "junie_download_mismatch",
-            Self::Archive(_) => "junie_archive_invalid",
-            Self::Npm(_) | Self::NpmOnWindows => "junie_npm_failed",
-            Self::Io { .. } => "junie_install_io",
+            Self::SettingInvalid(_) => junie_codes::CONFIG_INVALID,
+            Self::NotFound(_) | Self::NotInstalledYet => junie_codes::CLI_NOT_FOUND,
+            Self::Probe { .. } => junie_codes::CLI_PROBE_FAILED,
+            Self::Unsupported { .. } => junie_codes::CLI_VERSION_UNSUPPORTED,
+            Self::Download(_) => junie_codes::DOWNLOAD_FAILED,
+            Self::Mismatch(_) => junie_codes::DOWNLOAD_MISMATCH,
+            Self::Archive(_) => junie_codes::ARCHIVE_INVALID,
+            Self::Npm(_) | Self::NpmOnWindows => junie_codes::NPM_FAILED,
+            Self::Io { .. } => junie_codes::INSTALL_IO,
             Self::Env(error) => error.code(),
         }
     }

@@ -99,10 +99,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::seeded::seeded;
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(junie_fixtures::seeded())]
 
         #[test]
         fn it_counts_the_seconds_that_no_pause_covers(

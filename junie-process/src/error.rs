@@ -29,7 +29,7 @@ impl Error {
     /// The stable code to branch on.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Spawn { .. } => "junie_spawn_error",
+            Self::Spawn { .. } => junie_codes::SPAWN_ERROR,
         }
     }
 }

@@ -75,12 +75,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::seeded::seeded;
 
     const CAUSES: &[Cause] = &[Cause::Stopped, Cause::TimedOut, Cause::IdleTimedOut];
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(junie_fixtures::seeded())]
 
         #[test]
         fn any_order_of_requests_sends_each_signal_once_and_keeps_the_first_cause(

@@ -11,8 +11,6 @@ mod exit;
 mod launcher;
 mod pipes;
 mod platform;
-#[cfg(test)]
-mod seeded;
 mod supervisor;
 mod sweep;
 

@@ -23,7 +23,7 @@ impl Error {
     pub fn code(&self) -> &'static str {
         match self {
             Self::UnknownWord { code, .. } => code,
-            Self::NativeIdInvalid => "junie_session_id_invalid",
+            Self::NativeIdInvalid => junie_codes::SESSION_ID_INVALID,
         }
     }
 }

@@ -17,7 +17,7 @@ const REFUSED: i32 = 2;
 /// ```
 /// use junie_protocol::{Event, Mode, Report, TurnStatus};
 ///
-/// let report = Report::refused("junie_prompt_empty", "The prompt is empty.");
+/// let report = Report::refused(junie_codes::PROMPT_EMPTY, "The prompt is empty.");
 /// assert_eq!(report.result().status, TurnStatus::Refused);
 /// let events = report.closing_events(Mode::Stream);
 /// assert!(matches!(events[..], [Event::Error(_), Event::Result(_), Event::Stop, Event::Exit(_)]));

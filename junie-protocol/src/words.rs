@@ -12,7 +12,7 @@ use crate::error::Error;
 macro_rules! words {
     (
         $(#[$meta:meta])*
-        $name:ident, $what:literal, $code:literal {
+        $name:ident, $what:literal, $code:path {
             $($(#[$variant_meta:meta])* $variant:ident = $word:literal,)+
         }
     ) => {
@@ -66,7 +66,7 @@ macro_rules! words {
 
 words! {
     /// The model provider that Junie calls with the user's own key.
-    Provider, "provider", "junie_provider_invalid" {
+    Provider, "provider", junie_codes::PROVIDER_INVALID {
         /// OpenAI.
         OpenAi = "openai",
         /// Anthropic.
@@ -86,7 +86,7 @@ words! {
 
 words! {
     /// How hard the model thinks. These are all the levels that the pinned Junie advertises.
-    Effort, "effort", "junie_effort_invalid" {
+    Effort, "effort", junie_codes::EFFORT_INVALID {
         /// The quickest and cheapest.
         Low = "low",
         /// Between the two.
@@ -98,7 +98,7 @@ words! {
 
 words! {
     /// Which of Junie's agents takes the task.
-    AgentMode, "agent mode", "junie_agent_mode_invalid" {
+    AgentMode, "agent mode", junie_codes::AGENT_MODE_INVALID {
         /// The task agent.
         Classic = "classic",
         /// The conversational agent.
@@ -109,7 +109,7 @@ words! {
 words! {
     /// The host's permission mode. Headless Junie asks nobody, so only `plan` changes a turn.
     #[derive(Default)]
-    PermissionMode, "permission mode", "junie_permission_mode_invalid" {
+    PermissionMode, "permission mode", junie_codes::PERMISSION_MODE_INVALID {
         /// No restriction beyond the configured policy.
         #[default]
         Default = "default",
@@ -127,7 +127,7 @@ words! {
 words! {
     /// Who reads Junie's output.
     #[derive(Default)]
-    Mode, "mode", "junie_mode_invalid" {
+    Mode, "mode", junie_codes::MODE_INVALID {
         /// The adapter does, and turns it into events.
         #[default]
         Stream = "stream",

@@ -70,6 +70,6 @@ impl Error {
 
     /// The stable code to branch on.
     pub fn code(&self) -> &'static str {
-        "junie_sandbox_unavailable"
+        junie_codes::SANDBOX_UNAVAILABLE
     }
 }

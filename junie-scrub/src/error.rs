@@ -22,8 +22,8 @@ impl Error {
     /// The stable code to branch on.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::JsonInvalid { .. } => "junie_scrub_invalid_json",
-            Self::NotATaskCache => "junie_scrub_invalid_task_cache",
+            Self::JsonInvalid { .. } => junie_codes::SCRUB_INVALID_JSON,
+            Self::NotATaskCache => junie_codes::SCRUB_INVALID_TASK_CACHE,
         }
     }
 

@@ -43,20 +43,20 @@ impl Continuation {
             (_, Some(id), _) => Ok(Start::Resume(id)),
             (Self::Auto, ..) if !past.has_folder => Ok(anew(mode)),
             _ if !past.has_folder => Err(Error::new(
-                "junie_session_not_found",
+                junie_codes::SESSION_NOT_FOUND,
                 "there is no such session to resume; check its name and the state folder, or start it without resuming",
             )),
             (Self::Recover, ..) => Err(Error::new(
-                "junie_session_not_resumable",
+                junie_codes::SESSION_NOT_RESUMABLE,
                 "Junie never named a conversation in this session, so there is none to recover; run the turn again without recovering",
             )),
             _ if mode == Mode::Direct => Err(Error::new(
-                "junie_session_not_resumable",
+                junie_codes::SESSION_NOT_RESUMABLE,
                 "direct mode can resume only after a successful turn in stream mode; use stream mode, or a new session",
             )),
             _ => Ok(Start::New {
                 warning: Some(Problem::warning(
-                    "junie_session_restarted",
+                    junie_codes::SESSION_RESTARTED,
                     "no turn of this session has been stored, so Junie starts anew and remembers nothing",
                 )),
             }),
@@ -66,7 +66,7 @@ impl Continuation {
 
 fn anew(mode: Mode) -> Start {
     let warning = Problem::warning(
-        "junie_direct_session_id_unobservable",
+        junie_codes::DIRECT_SESSION_ID_UNOBSERVABLE,
         "Junie shows no session id in direct mode, so this session cannot be resumed; begin in stream mode if you need that",
     );
     Start::New {

@@ -50,12 +50,12 @@ impl Error {
     }
 
     pub(crate) fn invalid_config(message: impl Into<String>) -> Self {
-        Self::new("junie_config_invalid", message)
+        Self::new(junie_codes::CONFIG_INVALID, message)
     }
 
     pub(crate) fn interrupted_task() -> Self {
         Self::new(
-            "junie_internal_error",
+            junie_codes::INTERNAL_ERROR,
             "a panic or a shutdown ended the turn; try again",
         )
     }

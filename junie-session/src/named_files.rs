@@ -50,7 +50,7 @@ pub(crate) fn output_schema(options: &Options) -> Result<Option<OutputSchema>, E
             let file = options.project.join(file);
             junie_env::read_document(&text("the output schema", &file)?).map_err(|cause| {
                 let message = format!("the output schema {} {cause}", file.display());
-                Error::new("junie_output_schema_invalid", message).caused_by(cause)
+                Error::new(junie_codes::OUTPUT_SCHEMA_INVALID, message).caused_by(cause)
             })?
         }
         Some(schema) => schema.clone(),
@@ -70,15 +70,15 @@ fn text(what: &str, file: &Path) -> Result<String, Error> {
     }) {
         Ok(length) if length <= Config::MAX_BYTES => Ok(text),
         Ok(_) => Err(refusal(
-            "junie_input_too_large",
+            junie_codes::INPUT_TOO_LARGE,
             "is over 1 MiB; check that it is the right one",
         )),
         Err(cause) if cause.kind() == io::ErrorKind::InvalidData => Err(refusal(
-            "junie_input_not_text",
+            junie_codes::INPUT_NOT_TEXT,
             "is not UTF-8 text; save it as UTF-8",
         )),
         Err(cause) => Err(refusal(
-            "junie_input_unreadable",
+            junie_codes::INPUT_UNREADABLE,
             &format!("cannot be read: {cause}; check its path"),
         )
         .caused_by(cause)),

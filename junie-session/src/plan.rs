@@ -140,7 +140,7 @@ fn warnings(task: &Task, settings: &Settings, memory: &Memory, facts: &Facts) ->
     }
     warnings.extend(task.had_secret.then(|| {
         Problem::warning(
-            "junie_prompt_secret_removed",
+            junie_codes::PROMPT_SECRET_REMOVED,
             "the prompt held a secret, which Junie gets as [REDACTED]",
         )
     }));
@@ -155,7 +155,7 @@ fn unread_permissions(settings: &Settings) -> impl Iterator<Item = Problem> {
     let entries = settings.options.permissions.check().unwrap_or_default();
     entries.into_iter().map(|entry| {
         let message = format!("the host's `allow` entry `{entry}` is not understood, and allows nothing; check its spelling");
-        Problem::warning("junie_config_key_dropped", message)
+        Problem::warning(junie_codes::CONFIG_KEY_DROPPED, message)
     })
 }
 
@@ -168,7 +168,7 @@ fn unchosen_profile(settings: &Settings) -> Option<Problem> {
     let name = meant.name();
     let message =
         format!("the model profile `{name}` is not in use; choose it with `--model custom:{name}`");
-    Some(Problem::warning("junie_asset_skipped", message))
+    Some(Problem::warning(junie_codes::ASSET_SKIPPED, message))
 }
 
 fn unverified(version: &CliVersion) -> Option<Problem> {
@@ -178,7 +178,7 @@ fn unverified(version: &CliVersion) -> Option<Problem> {
             CliVersion::verified_builds()
         )
     };
-    (!version.is_verified()).then(|| Problem::warning("junie_cli_unverified", message()))
+    (!version.is_verified()).then(|| Problem::warning(junie_codes::CLI_UNVERIFIED, message()))
 }
 
 fn staging(settings: &Settings, redactor: &Redactor, facts: &Facts) -> Staging {

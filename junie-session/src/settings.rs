@@ -136,7 +136,7 @@ fn refuse_keys_in_arguments(
     let holds_key = |text: &str| keys.found_in(text) || keys.found_in(text.replace('\\', "/"));
     if texts.iter().any(|text| holds_key(text)) {
         let message = "the model, the session's name or a path holds an API key, which other users could then read; remove it";
-        return Err(Error::new("junie_secret_in_argument", message));
+        return Err(Error::new(junie_codes::SECRET_IN_ARGUMENT, message));
     }
     Ok(())
 }
@@ -182,7 +182,7 @@ fn project_folder(path: &Path) -> Result<PathBuf, Error> {
             "the project {} is not a folder; check its path",
             project.display()
         );
-        return Err(Error::new("junie_project_not_found", message));
+        return Err(Error::new(junie_codes::PROJECT_NOT_FOUND, message));
     }
     Ok(project)
 }
@@ -194,7 +194,7 @@ fn absolute(path: &Path, what: &str) -> Result<PathBuf, Error> {
         .filter(|path| path.to_str().is_some());
     path.ok_or_else(|| {
         Error::new(
-            "junie_path_invalid",
+            junie_codes::PATH_INVALID,
             format!("the path of {what} is empty or not UTF-8; choose another"),
         )
     })

@@ -47,7 +47,7 @@ pub(crate) fn store_failure(error: StoreError) -> Error {
     match error.downcast::<junie_env::Error>() {
         Ok(own) => (*own).into(),
         Err(other) => Error::new(
-            "junie_store_failed",
+            junie_codes::STORE_FAILED,
             format!("the session store failed: {other}; check it and try again"),
         )
         .caused_by(other),

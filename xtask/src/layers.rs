@@ -9,7 +9,8 @@ const LIBRARIES: &[&str] = &[
     "protocol", "scrub", "policy", "args", "env", "process", "sandbox", "hooks", "install",
     "session",
 ];
-const MAY_DEPEND_ON: [(&str, &[&str]); 12] = [
+const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
+    ("codes", &[]),
     ("protocol", &[]),
     ("scrub", &[]),
     ("policy", &[]),
@@ -23,7 +24,7 @@ const MAY_DEPEND_ON: [(&str, &[&str]); 12] = [
     ("adapter", LIBRARIES),
     ("fixtures", &[]),
 ];
-const WITHOUT_RUNTIME: [&str; 5] = ["protocol", "scrub", "policy", "args", "env"];
+const WITHOUT_RUNTIME: &[&str] = &["protocol", "scrub", "policy", "args", "env"];
 
 pub(crate) fn check() -> Result<()> {
     let breaches: Vec<_> = packages()?.iter().flat_map(breaches).collect();
@@ -56,7 +57,8 @@ fn breaches(package: &Value) -> Vec<String> {
     dependencies
         .filter(|dependency| dependency["kind"] != "dev")
         .filter_map(short_name)
-        .filter(|dependency| !allowed.contains(dependency))
+        // Every crate has errors, so every crate may use the table of codes.
+        .filter(|dependency| *dependency != "codes" && !allowed.contains(dependency))
         .map(|dependency| format!("junie-{name} may not depend on junie-{dependency}"))
         .collect()
 }

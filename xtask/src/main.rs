@@ -1,14 +1,13 @@
 //! The project's automation: `cargo xtask --help`.
 
 mod bench;
-mod circles;
+mod codes;
 mod demo;
 mod dist;
 mod fuzz;
 mod layers;
 mod lint;
 mod scratch;
-mod semver;
 mod test;
 mod tools;
 
@@ -24,13 +23,6 @@ enum Task {
     Test,
     /// Check formatting, lints, docs, types and the layers
     Lint,
-    /// List the import circles between each crate's modules
-    Circles {
-        /// Only this crate
-        name: Option<String>,
-    },
-    /// Check the libraries' public items against the last release
-    Semver,
     /// Show `init` and two simulated turns, which need no account
     Demo,
     /// Measure speed and memory beside Node: all of it, or the named parts
@@ -44,8 +36,10 @@ enum Task {
         seconds: u32,
         targets: Vec<String>,
     },
-    /// Regenerate the npm package's schemas and types from the Rust ones
+    /// Regenerate the page of codes, and the npm package's schemas and types
     Codegen,
+    /// Regenerate only the page of codes
+    Codes,
     /// Make the binary archive and the npm tarball in dist/
     Dist,
     /// Print a command's peak memory in KiB
@@ -60,13 +54,12 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Test => test::all(),
         Task::Lint => lint::all(),
-        Task::Circles { name } => circles::check(name.as_deref()),
-        Task::Semver => semver::check(),
         Task::Demo => demo::show(),
         Task::Bench { names } => bench::measure(&names),
         Task::Faults => test::faults(),
         Task::Fuzz { seconds, targets } => fuzz::run(seconds, targets),
-        Task::Codegen => dist::codegen(),
+        Task::Codegen => codes::write_page().and_then(|()| dist::codegen()),
+        Task::Codes => codes::write_page(),
         Task::Dist => dist::packages(),
         Task::Peak { command } => bench::print_peak(&command),
     }

@@ -188,7 +188,7 @@ fn timeout(typed: &str) -> Result<Value, Error> {
     match humantime::parse_duration(typed) {
         Ok(duration) if !duration.is_zero() => text(typed),
         _ => Err(Error::new(
-            "junie_usage",
+            junie_codes::USAGE,
             "`--timeout` needs a duration above 0 with its unit, such as 90s or 30m",
         )),
     }
@@ -202,7 +202,7 @@ fn absolute_path(typed: &str) -> Result<Value, Error> {
 
 fn schema_file(typed: &str) -> Result<Value, Error> {
     let input = Input::new("the output schema", Path::new(typed));
-    let invalid = |problem: &str| input.error("junie_output_schema_invalid", problem);
+    let invalid = |problem: &str| input.error(junie_codes::OUTPUT_SCHEMA_INVALID, problem);
     match junie_env::read_document(&input.text(Config::MAX_BYTES)?) {
         Ok(schema @ (Value::Object(_) | Value::Bool(_))) => Ok(schema),
         Ok(_) => Err(invalid(

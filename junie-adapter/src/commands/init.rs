@@ -27,7 +27,7 @@ pub(crate) fn init(args: &InitArgs, secrets: &KnownSecrets) -> Result<Status, Er
     let (vars, project) = (ProcessEnv.vars(), args.place.project());
     if !project.is_dir() {
         let message = format!("{} is not a folder; check `--project`", project.display());
-        return Err(Error::new("junie_project_not_found", message));
+        return Err(Error::new(junie_codes::PROJECT_NOT_FOUND, message));
     }
     let reason = |share: Share| match share.installed(&vars, &project) {
         _ if share.is_in_project(&project) => Some("this project uses it".to_owned()),
@@ -45,7 +45,7 @@ pub(crate) fn init(args: &InitArgs, secrets: &KnownSecrets) -> Result<Status, Er
             "cannot write {}: {cause}; check that folder, or set XDG_CONFIG_HOME",
             file.display()
         );
-        Error::new("junie_state_io", message)
+        Error::new(junie_codes::STATE_IO, message)
     })?;
 
     let file = file.to_string_lossy();

@@ -40,7 +40,7 @@ pub(crate) async fn prepare(args: &SetupArgs, secrets: &KnownSecrets) -> Result<
     let (path, version) = (cli.executable.to_string_lossy(), &cli.version);
     if !version.is_verified() {
         let warning = Problem::warning(
-            "junie_cli_unverified",
+            junie_codes::CLI_UNVERIFIED,
             format!("Junie {version} is unverified"),
         );
         say(&problem_line(&warning, secrets));

@@ -63,14 +63,14 @@ fn named_secrets(names: &[String], vars: &Vars) -> Result<KnownSecrets, Error> {
         let which = format!("`--secret-env` number {position}");
         let value = vars.non_blank(name).ok_or_else(|| {
             let message = format!("{which} names no variable that is set; give the name without `$`, and export the variable");
-            Error::new("junie_secret_env_unset", message)
+            Error::new(junie_codes::SECRET_ENV_UNSET, message)
         })?;
         let secret = KnownSecrets::new([value.into()]);
         if secret.is_empty() {
             let message =
                 format!("{which} has a value under 8 characters, which is not searched for");
             say(&problem_line(
-                &Problem::warning("junie_secret_too_short", message),
+                &Problem::warning(junie_codes::SECRET_TOO_SHORT, message),
                 &secrets,
             ));
         }

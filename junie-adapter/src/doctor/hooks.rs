@@ -63,5 +63,5 @@ fn failure(finding: &str, output: &Captured) -> Error {
     let printed = String::from_utf8_lossy(printed.trim_ascii());
     let first_line = printed.lines().next().unwrap_or("it printed nothing");
     let message = format!("the hook command {finding}: {first_line}; {ADVICE}");
-    Error::new("junie_gate_unavailable", message)
+    Error::new(junie_codes::GATE_UNAVAILABLE, message)
 }

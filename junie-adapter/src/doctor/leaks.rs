@@ -18,7 +18,7 @@ pub(super) fn search(
     let theirs = search_for_keys(&real_state, Some(since), secrets)?;
     if let Some(file) = ours.leaks.first().or(theirs.leaks.first()) {
         let message = format!("Junie left a key in {}; please report it", file.display());
-        return Err(Error::new("junie_live_check_failed", message));
+        return Err(Error::new(junie_codes::LIVE_CHECK_FAILED, message));
     }
     let count = ours.files + theirs.files;
     Ok(format!("no key is in any of {count} files"))

@@ -129,5 +129,5 @@ async fn works(
 fn failure(finding: &str) -> Error {
     let message =
         format!("the sandbox does not hold: {finding}; do not rely on it, and please report this");
-    Error::new("junie_sandbox_unavailable", message)
+    Error::new(junie_codes::SANDBOX_UNAVAILABLE, message)
 }

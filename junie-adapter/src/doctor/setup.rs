@@ -98,7 +98,7 @@ fn junie(inspected: Result<Cli, junie_install::Error>, report: &mut Report) -> O
             cli.version,
             CliVersion::verified_builds()
         );
-        Check::warning("version", "junie_cli_unverified", detail)
+        Check::warning("version", junie_codes::CLI_UNVERIFIED, detail)
     });
     Some(cli)
 }
@@ -124,7 +124,7 @@ fn credentials(config: &Config, vars: &Vars) -> Result<String, Error> {
             "no key is set for Junie; set {}{aside}",
             wanted.join(" or ")
         );
-        return Err(Error::new("junie_credentials_missing", message));
+        return Err(Error::new(junie_codes::CREDENTIALS_MISSING, message));
     }
     Ok(format!("{} set{aside}", used.join(", ")))
 }
@@ -141,7 +141,7 @@ fn state(folder: &Path) -> Result<String, Error> {
             "cannot write in {}: {cause}; check its permissions and free space, or pass `--state-dir`",
             nearest.display()
         );
-        Error::new("junie_state_io", message)
+        Error::new(junie_codes::STATE_IO, message)
     })?;
     let sessions = SessionDir::list(folder)?;
     for session in &sessions {

@@ -12,7 +12,7 @@ use super::report::{Check, Report};
 use crate::status::out_of_resources;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
-const CODE: &str = "junie_tool_unready";
+const CODE: &str = junie_codes::TOOL_UNREADY;
 
 /// Keeps version managers from downloading, and Git's answer the same from one second to the next.
 const QUIET: [(&str, &str); 7] = [

@@ -237,5 +237,5 @@ pub(super) fn scratch_failure(cause: io::Error) -> Error {
     let message = format!(
         "cannot write in the temporary folder: {cause}; check its permissions and free space"
     );
-    Error::new("junie_state_io", message)
+    Error::new(junie_codes::STATE_IO, message)
 }

@@ -18,7 +18,7 @@ pub(super) fn read(args: &RunArgs, mode: Mode) -> Result<Option<String>, Error> 
         None if mode == Mode::Direct && args.attach.is_empty() => return Ok(None),
         None if io::stdin().is_terminal() || files_from_stdin(args) > 0 => {
             return Err(Error::new(
-                "junie_prompt_empty",
+                junie_codes::PROMPT_EMPTY,
                 "there is no prompt; give one, as in `junie-adapter run \"Explain this project\"`",
             ));
         }
@@ -45,7 +45,7 @@ pub(super) fn read(args: &RunArgs, mode: Mode) -> Result<Option<String>, Error> 
 pub(super) fn check_stdin(args: &RunArgs) -> Result<(), Error> {
     if files_from_stdin(args) + usize::from(args.prompt.as_deref() == Some(STDIN)) > 1 {
         return Err(Error::new(
-            "junie_usage",
+            junie_codes::USAGE,
             "`-` is given twice, but stdin can be read only once; put one of them in a file",
         ));
     }
@@ -70,7 +70,7 @@ fn files_from_stdin(args: &RunArgs) -> usize {
 
 fn part(input: Input<'_>) -> Result<String, Error> {
     prose(input).map_err(|error| match error.code() {
-        "junie_input_too_large" => junie_args::Error::PromptTooLarge.into(),
+        junie_codes::INPUT_TOO_LARGE => junie_args::Error::PromptTooLarge.into(),
         _ => error,
     })
 }

@@ -110,7 +110,7 @@ fn link(
         .canonicalize()
         .map_err(|cause| input.unreadable(cause))?;
     if !fits(&real) {
-        return Err(input.error("junie_input_unreadable", otherwise));
+        return Err(input.error(junie_codes::INPUT_UNREADABLE, otherwise));
     }
     let name = path.file_name().or(real.file_name()).unwrap_or_default();
     // As written, so that the sandbox can see a link in the project for what it is.

@@ -38,7 +38,7 @@ pub(super) async fn open(address: Option<&Path>) -> Result<(Reader, Writer), Err
             "cannot connect to {}: {cause}; listen there first",
             address.display()
         );
-        Error::new("junie_serve_unreachable", message).caused_by(cause)
+        Error::new(junie_codes::SERVE_UNREACHABLE, message).caused_by(cause)
     })?);
     Ok((BufReader::new(Box::new(reader)), Box::new(writer)))
 }

@@ -154,7 +154,7 @@ impl AsyncEnvSource for Host {
     async fn vars(&self) -> Result<Vars, Error> {
         let failure = |cause: &str| {
             let message = format!("the host gave no environment: {cause}; check its `env` call");
-            Error::new("junie_serve_env_failed", message)
+            Error::new(junie_codes::SERVE_ENV_FAILED, message)
         };
         let result = self.call_patiently(Call::Env).await;
         let Value::Object(entries) = result.map_err(|cause| failure(&cause))? else {

@@ -74,7 +74,8 @@ pub(super) async fn read_orders(mut reader: Reader, host: Host, inbox: Inbox) {
             Ok(None) => {}
             Err(problem) => {
                 let message = format!("{problem}; see `junie-adapter schema serve`");
-                let complaint = Response::Error(host.complaint("junie_serve_bad_line", &message));
+                let complaint =
+                    Response::Error(host.complaint(junie_codes::SERVE_BAD_LINE, &message));
                 if let Some(unsent) = host.try_send(complaint) {
                     inbox.put(Order::Send(Box::new(unsent)));
                 }

@@ -153,7 +153,9 @@ impl Server {
     }
 
     async fn complain(&self, message: &str) {
-        let complaint = self.host.complaint("junie_serve_out_of_order", message);
+        let complaint = self
+            .host
+            .complaint(junie_codes::SERVE_OUT_OF_ORDER, message);
         self.host.send(Response::Error(complaint)).await;
     }
 }

@@ -50,7 +50,7 @@ impl Served {
         if mode == Mode::Direct && stdio == Stdio::CarriesProtocol {
             let message =
                 "in direct mode Junie needs stdin and stdout; start the server with `--connect`";
-            return Err(Error::new("junie_serve_needs_socket", message));
+            return Err(Error::new(junie_codes::SERVE_NEEDS_SOCKET, message));
         }
         let calls = start.calls.unwrap_or_default();
         let builder = builder(start, mode, calls, host)?;

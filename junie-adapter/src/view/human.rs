@@ -63,8 +63,8 @@ impl HumanView {
 
     pub(crate) fn warning(&self, code: &str, message: &str) {
         match code {
-            "junie_tool_denied" => self.entry(styled("✗").red().bold(), message),
-            "junie_tool_ask" | "junie_stop_blocked" => {
+            junie_codes::TOOL_DENIED => self.entry(styled("✗").red().bold(), message),
+            junie_codes::TOOL_ASK | junie_codes::STOP_BLOCKED => {
                 self.entry(styled("!").yellow().bold(), message)
             }
             _ => self.say(&coded_line(false, code, message, &self.secrets)),

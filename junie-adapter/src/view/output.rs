@@ -25,7 +25,7 @@ impl Status {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
                 let message = format!("cannot write the output: {cause}; check where it goes");
                 report_refusal(
-                    &Error::new("junie_output_failed", message),
+                    &Error::new(junie_codes::OUTPUT_FAILED, message),
                     &Default::default(),
                 );
                 Self::Failed

@@ -106,7 +106,6 @@ pub(crate) fn dollars(amount: f64) -> String {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -124,11 +123,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(2651),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(junie_fixtures::seeded())]
 
         #[test]
         fn no_control_reaches_the_terminal(text in "[\\x00-\\x20\\x7f-\\xa0\\u{202e}\\[\\];0-9a-m]*") {

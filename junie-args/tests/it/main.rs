@@ -7,7 +7,6 @@ use junie_args::{Error, ExtraOptions, Invocation, Model, Prompt, ReservedFlags};
 use junie_protocol::{AgentMode, Effort, Mode, Provider};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 fn judge(options: &[&str]) -> Result<ExtraOptions, Error> {
     ExtraOptions::new(options.to_vec(), &ReservedFlags::junie(), |text| {
@@ -136,11 +135,7 @@ fn debug_output_holds_no_prompt() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(2651),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn no_spelling_of_an_owned_flag_passes(

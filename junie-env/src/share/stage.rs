@@ -76,7 +76,7 @@ impl Sharing {
                 "{} is not shared, since no link to it can be made; on Windows, turn on Developer Mode",
                 target.display()
             );
-            Problem::warning("junie_share_incomplete", message)
+            Problem::warning(junie_codes::SHARE_INCOMPLETE, message)
         }));
         shared.warnings.dedup_by(|a, b| a.message == b.message);
         for paths in [

@@ -26,7 +26,7 @@ pub(super) fn remove_links(dir: &SessionDir) -> Result<Vec<Problem>, Error> {
             "{} was a link, and is removed; its target is untouched. To keep sessions elsewhere, choose another state folder",
             link.display()
         );
-        warnings.push(Problem::warning("junie_link_removed", message));
+        warnings.push(Problem::warning(junie_codes::LINK_REMOVED, message));
     }
     Ok(warnings)
 }

@@ -44,7 +44,7 @@ impl Link {
 
 pub(super) fn skipped(source: &Path, reason: &str) -> Problem {
     let message = format!("{} is left out: {reason}", source.display());
-    Problem::warning("junie_asset_skipped", message)
+    Problem::warning(junie_codes::ASSET_SKIPPED, message)
 }
 
 /// `links`, with each folder of skills replaced by the skills in it.

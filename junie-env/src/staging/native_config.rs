@@ -30,7 +30,10 @@ pub(super) fn compose(
             "`configContent` lost what looks like a credential at {}; give keys in environment variables",
             places.join(", ")
         );
-        warnings.push(Problem::warning("junie_config_secret_removed", message));
+        warnings.push(Problem::warning(
+            junie_codes::CONFIG_SECRET_REMOVED,
+            message,
+        ));
     }
 
     let mut config = match scrubbed.output {
@@ -42,7 +45,7 @@ pub(super) fn compose(
         if is_owned {
             let message =
                 format!("`configContent.{key}` is ignored, because the adapter sets it; remove it");
-            warnings.push(Problem::warning("junie_config_key_dropped", message));
+            warnings.push(Problem::warning(junie_codes::CONFIG_KEY_DROPPED, message));
         }
         !is_owned
     });

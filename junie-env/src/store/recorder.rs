@@ -202,7 +202,7 @@ impl Recorder {
         self.append(|history| history.ending(&closing));
 
         let message = format!("this turn is not fully recorded: {}", self.first_error?);
-        Some(Problem::warning("junie_history_failed", message))
+        Some(Problem::warning(junie_codes::HISTORY_FAILED, message))
     }
 
     fn append(&mut self, write: impl FnOnce(&mut Writer) -> Result<(), Error>) {
@@ -231,7 +231,7 @@ fn dropped_guards(before: &[String], now: &[String]) -> Option<Problem> {
          if that is not meant, stop it and give the same config and flags again",
         dropped.join(" and the ")
     );
-    (!dropped.is_empty()).then(|| Problem::warning("junie_guard_dropped", message))
+    (!dropped.is_empty()).then(|| Problem::warning(junie_codes::GUARD_DROPPED, message))
 }
 
 fn moved(before: Option<&str>, now: &str) -> Option<Problem> {
@@ -240,5 +240,5 @@ fn moved(before: Option<&str>, now: &str) -> Option<Problem> {
         "this session last ran in {before}, so Junie remembers that code and not {now}; \
          use another session name if it is another project"
     );
-    Some(Problem::warning("junie_session_moved", message))
+    Some(Problem::warning(junie_codes::SESSION_MOVED, message))
 }

@@ -85,13 +85,13 @@ impl ChildEnv {
             let message = format!(
                 "{name} is short or plain, so it is masked only beside its name; if it guards anything, use a longer one"
             );
-            Problem::warning("junie_secret_weak", message)
+            Problem::warning(junie_codes::SECRET_WEAK, message)
         });
         let passed = self.pass_secrets.iter().map(PassedSecret::as_str);
         let unset = passed.filter(|name| ambient.non_blank(name).is_none());
         let unset = unset.map(|name| {
             let message = format!("`passSecrets` names {name}, which is not set; export it");
-            Problem::warning("junie_secret_env_unset", message)
+            Problem::warning(junie_codes::SECRET_ENV_UNSET, message)
         });
         TurnSecrets {
             warnings: weak.chain(unset).collect(),

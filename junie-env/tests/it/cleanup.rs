@@ -9,7 +9,7 @@ use junie_scrub::KnownSecrets;
 use proptest::prelude::*;
 use tempfile::TempDir;
 
-use crate::{KEY, seeded};
+use crate::KEY;
 
 fn secrets() -> KnownSecrets {
     KnownSecrets::new([KEY.into()])
@@ -141,7 +141,7 @@ fn the_lock_of_version_0_1_0_and_ours_exclude_each_other() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 16, ..seeded() })]
+    #![proptest_config(ProptestConfig { cases: 16, ..junie_fixtures::seeded() })]
 
     #[test]
     fn masking_changes_the_keys_and_no_other_byte(

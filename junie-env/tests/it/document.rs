@@ -107,7 +107,7 @@ fn values() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded())]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn json_is_read_as_it_was_written_under_either_banner(value in values()) {

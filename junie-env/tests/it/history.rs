@@ -8,7 +8,6 @@ use proptest::sample::Index;
 use serde_json::{Value, json};
 
 use crate::records::{Stored, completed, report_of};
-use crate::seeded;
 
 const FILE: &str = "history.jsonl";
 
@@ -187,7 +186,7 @@ fn a_run_of_damaged_lines_is_one_gap() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, ..seeded() })]
+    #![proptest_config(ProptestConfig { cases: 64, ..junie_fixtures::seeded() })]
 
     #[test]
     fn a_kill_at_any_byte_loses_one_line_at_most(text: String, cut: Index) {

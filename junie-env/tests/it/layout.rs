@@ -5,8 +5,6 @@ use std::process::Command;
 use junie_env::{Platform, SessionDir, SessionName, Vars, project_home};
 use proptest::prelude::*;
 
-use crate::seeded;
-
 fn home_of(cwd: &Path, extra: &[(&str, &str)]) -> String {
     let vars = Vars::new(
         Platform::CURRENT,
@@ -125,7 +123,7 @@ fn a_corrupt_id_file_is_an_error_that_names_it() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn any_name_is_one_safe_segment(name in "[./\\\\a: \\x00é-]{1,6}|\\PC{1,200}") {

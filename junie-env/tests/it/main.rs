@@ -18,14 +18,4 @@ mod share;
 mod staging;
 mod variables;
 
-use proptest::test_runner::{Config, RngSeed};
-
 const KEY: &str = "perm-FAKE-0123456789abcdef";
-
-fn seeded() -> Config {
-    Config {
-        rng_seed: RngSeed::Fixed(2651),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}

@@ -310,7 +310,7 @@ fn a_servers_own_lists_deny_its_tools() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, ..crate::seeded() })]
+    #![proptest_config(ProptestConfig { cases: 64, ..junie_fixtures::seeded() })]
 
     #[test]
     fn text_that_names_no_passed_variable_arrives_unchanged(text in "(\\$|\\{|\\}|env:|OTHER|é| |\\\\|\"){0,8}") {

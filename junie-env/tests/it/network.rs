@@ -95,7 +95,7 @@ fn commands_get_the_proxy_only_when_it_is_asked_for() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded())]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn the_jvm_commands_and_downloads_agree_on_the_proxy(

@@ -5,7 +5,7 @@ use junie_protocol::Provider;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::{KEY, seeded};
+use crate::KEY;
 
 fn build(child: &ChildEnv, platform: Platform, ambient: &[(&str, &str)]) -> Vars {
     let session = SessionDir::new("/state", "s".parse().unwrap());
@@ -198,7 +198,7 @@ fn a_real_jvm_lives_in_the_sessions_home() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn nothing_outside_the_allowlist_reaches_the_child(

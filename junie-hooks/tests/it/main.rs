@@ -8,7 +8,6 @@ mod approvals;
 mod config;
 mod gate;
 mod output_schema;
-mod seeded;
 mod socket;
 mod verdicts;
 mod verify;

@@ -150,7 +150,7 @@ fn any_json() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::config())]
+    #![proptest_config(ProptestConfig { cases: 96, ..junie_fixtures::seeded() })]
 
     #[test]
     fn prose_around_the_answer_changes_nothing(

@@ -222,7 +222,7 @@ fn decisions() -> impl Strategy<Value = Decision> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::config())]
+    #![proptest_config(ProptestConfig { cases: 96, ..junie_fixtures::seeded() })]
 
     #[test]
     fn the_strictest_verdict_wins_wherever_it_stands(

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
@@ -106,11 +105,7 @@ fn every_override_wins_unless_it_is_blank() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(2651),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn a_path_wins_if_it_is_absolute_on_its_platform(

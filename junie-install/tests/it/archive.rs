@@ -9,7 +9,6 @@ use junie_fixtures::wait_until;
 use junie_install::unstable::{Patience, Release, entry_path};
 use junie_install::{CliProvider, Installer};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use zip::write::SimpleFileOptions;
@@ -305,11 +304,7 @@ fn six_platforms_have_an_archive() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(2651),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn an_accepted_entry_only_descends(name in "(\\.\\.|\\.|/|/|a|b|\\\\|C:| ){1,6}") {

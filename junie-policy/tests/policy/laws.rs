@@ -3,7 +3,6 @@
 use junie_policy::Decision::{Ask, Deny};
 use junie_policy::Preset;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use crate::support::{assert_decisions, bash, preset, runs};
@@ -79,7 +78,7 @@ fn quoted(text: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 2000, ..junie_fixtures::seeded() })]
 
     #[test]
     fn a_push_after_a_complete_command_never_runs(line in line()) {

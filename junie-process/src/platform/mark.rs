@@ -78,7 +78,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::seeded::seeded;
 
     const UNLIMITED: Mark = Mark {
         root: u64::MAX,
@@ -86,7 +85,7 @@ mod tests {
     };
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(junie_fixtures::seeded())]
 
         #[test]
         fn a_family_includes_those_below_it_and_no_others(randoms: [u64; 4], other: u64) {

@@ -59,22 +59,22 @@ impl Fault {
 
     fn code(&self) -> &'static str {
         match self {
-            Self::CliError(_) => "junie_cli_error",
-            Self::ProcessExit(_) => "junie_process_exit",
-            Self::TurnTimeout => "junie_turn_timeout",
-            Self::IdleTimeout => "junie_idle_timeout",
-            Self::EmptyStream => "junie_protocol_empty_stream",
-            Self::IncompleteStream => "junie_protocol_incomplete_stream",
-            Self::NoSessionRecord | Self::ForgottenSession => "junie_session_id_missing",
-            Self::BlankSessionId => "junie_protocol_session_id_missing",
-            Self::SessionIdMismatch => "junie_protocol_session_id_mismatch",
-            Self::SessionIdChanged => "junie_protocol_session_id_changed",
-            Self::UnknownTerminal { .. } => "junie_protocol_unknown_terminal",
-            Self::RecordTooLarge { .. } => "junie_protocol_record_too_large",
-            Self::InvalidJson { .. } | Self::Truncated { .. } => "junie_protocol_invalid_json",
-            Self::InvalidEvent { .. } => "junie_protocol_invalid_event",
-            Self::MissingType { .. } => "junie_protocol_missing_type",
-            Self::InvalidResult { .. } => "junie_protocol_invalid_result",
+            Self::CliError(_) => junie_codes::CLI_ERROR,
+            Self::ProcessExit(_) => junie_codes::PROCESS_EXIT,
+            Self::TurnTimeout => junie_codes::TURN_TIMEOUT,
+            Self::IdleTimeout => junie_codes::IDLE_TIMEOUT,
+            Self::EmptyStream => junie_codes::PROTOCOL_EMPTY_STREAM,
+            Self::IncompleteStream => junie_codes::PROTOCOL_INCOMPLETE_STREAM,
+            Self::NoSessionRecord | Self::ForgottenSession => junie_codes::SESSION_ID_MISSING,
+            Self::BlankSessionId => junie_codes::PROTOCOL_SESSION_ID_MISSING,
+            Self::SessionIdMismatch => junie_codes::PROTOCOL_SESSION_ID_MISMATCH,
+            Self::SessionIdChanged => junie_codes::PROTOCOL_SESSION_ID_CHANGED,
+            Self::UnknownTerminal { .. } => junie_codes::PROTOCOL_UNKNOWN_TERMINAL,
+            Self::RecordTooLarge { .. } => junie_codes::PROTOCOL_RECORD_TOO_LARGE,
+            Self::InvalidJson { .. } | Self::Truncated { .. } => junie_codes::PROTOCOL_INVALID_JSON,
+            Self::InvalidEvent { .. } => junie_codes::PROTOCOL_INVALID_EVENT,
+            Self::MissingType { .. } => junie_codes::PROTOCOL_MISSING_TYPE,
+            Self::InvalidResult { .. } => junie_codes::PROTOCOL_INVALID_RESULT,
         }
     }
 

@@ -122,7 +122,7 @@ impl Turn {
         }
         let noise = quote(text, SHORT, out);
         let message = format!("Skipped a line that is not JSON: {noise}");
-        self.diagnose("junie_protocol_noise", message, out);
+        self.diagnose(junie_codes::PROTOCOL_NOISE, message, out);
         if self.first_noise.is_empty() && !quote::is_jvm_echo(text) {
             self.first_noise = noise;
         }
@@ -146,7 +146,7 @@ impl Turn {
                     self.last_system_message = quote(&record.prose(), LONG, out);
                 }
                 let message = format!("Ignored a `{kind}` record that came after the result.");
-                self.diagnose("junie_protocol_late_event", message, out);
+                self.diagnose(junie_codes::PROTOCOL_LATE_EVENT, message, out);
                 Ok(())
             }
             "session" => self.read_session(record, out),
@@ -211,7 +211,7 @@ impl Turn {
         })?;
         if let Phase::Answered = self.phase {
             let message = "Ignored a second `result` record.".to_owned();
-            self.diagnose("junie_protocol_duplicate_result", message, out);
+            self.diagnose(junie_codes::PROTOCOL_DUPLICATE_RESULT, message, out);
             return Ok(());
         }
 
@@ -252,7 +252,7 @@ impl Turn {
         }
         self.unknown_records += 1;
         let message = format!("Skipped a record of the unknown type `{quoted}`.");
-        self.diagnose("junie_protocol_unknown_event", message, out);
+        self.diagnose(junie_codes::PROTOCOL_UNKNOWN_EVENT, message, out);
         Ok(())
     }
 
@@ -304,7 +304,7 @@ impl Turn {
         let problem = match self.diagnostics.cmp(&MAX_DIAGNOSTICS) {
             std::cmp::Ordering::Less => Problem::warning(code, message),
             std::cmp::Ordering::Equal => Problem::warning(
-                "junie_protocol_diagnostics_capped",
+                junie_codes::PROTOCOL_DIAGNOSTICS_CAPPED,
                 "Further warnings about Junie's stream are left out for this turn.",
             ),
             std::cmp::Ordering::Greater => return,

@@ -115,7 +115,7 @@ fn own_failure(ending: Ending) -> Option<Fault> {
 fn warn_if_empty(completion: &Completion, out: &mut Outlet<'_>) {
     if completion.answer.trim().is_empty() {
         out.emit(Event::Error(Problem::warning(
-            "junie_empty_result",
+            junie_codes::EMPTY_RESULT,
             "Junie finished without an answer, as it does when it reaches its step limit. \
              Check the work, and continue the session if it is not done.",
         )));

@@ -45,7 +45,7 @@ pub(crate) fn endings() -> impl Strategy<Value = Ending> {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn any_chunking_gives_the_same_events(

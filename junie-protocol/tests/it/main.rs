@@ -12,7 +12,6 @@ mod words;
 use junie_protocol::{
     Completion, Decoder, Directive, Ending, Event, Failure, Mode, Outcome, Report,
 };
-use proptest::test_runner::{Config, RngSeed};
 
 const KEY: &str = "perm-FAKE-0123456789";
 const SESSION: &str = r#"{"type":"session","timestamp":1,"sessionId":"s-1"}"#;
@@ -105,12 +104,4 @@ fn decode(lines: &[&str]) -> Decoded {
 
 fn decode_bytes(stdout: &[u8]) -> Decoded {
     decode_chunks(Decoder::new(), [stdout], Ending::Exited(0), "")
-}
-
-fn seeded() -> Config {
-    Config {
-        rng_seed: RngSeed::Fixed(2651),
-        failure_persistence: None,
-        ..Config::default()
-    }
 }

@@ -74,7 +74,7 @@ fn what_is_no_event_is_an_error() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn every_event_reads_back_as_itself(events in turns()) {

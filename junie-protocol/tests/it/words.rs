@@ -1,8 +1,6 @@
 use junie_protocol::{CliVersion, Effort, NativeId, PermissionMode, Provider};
 use proptest::prelude::*;
 
-use crate::seeded;
-
 #[test]
 fn effort_is_one_of_three_words() {
     let words: Vec<String> = Effort::ALL.iter().map(Effort::to_string).collect();
@@ -77,7 +75,7 @@ fn only_the_pinned_family_is_verified() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn a_version_line_is_found_in_any_output(numbers: [u32; 5], before in "\\PC*", after in "\\PC*") {

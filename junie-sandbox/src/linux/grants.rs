@@ -40,7 +40,6 @@ mod tests {
     use std::path::PathBuf;
 
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -57,7 +56,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(junie_fixtures::seeded())]
 
         #[test]
         fn exactly_what_is_not_hidden_is_granted(

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use junie_sandbox::{Access, Error, Profile, Seatbelt, credential_paths, real_path};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::scratch::Scratch;
 
@@ -98,11 +97,7 @@ fn paths() -> impl Strategy<Value = Vec<PathBuf>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(12),
-        failure_persistence: None,
-        ..Default::default()
-    })]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn a_plan_gives_what_was_asked_or_is_refused(

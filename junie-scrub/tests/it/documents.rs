@@ -57,7 +57,7 @@ fn without_key(value: &Value) -> Value {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn a_changed_document_is_written_as_serde_json_would(document in documents()) {

@@ -166,7 +166,7 @@ fn hostile_text() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn no_stack_of_encodings_hides_a_known_value(secret in secrets(), stack in stacks()) {

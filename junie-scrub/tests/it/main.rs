@@ -28,11 +28,3 @@ fn streamed(mut stream: StreamScrubber, input: &[u8], chunk: usize) -> Vec<u8> {
     stream.finish(&mut output);
     output
 }
-
-fn seeded() -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(2651),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}

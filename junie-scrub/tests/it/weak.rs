@@ -107,7 +107,7 @@ fn logs() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn chunking_and_a_second_scrub_change_nothing(log in logs(), chunk in 1..40usize) {

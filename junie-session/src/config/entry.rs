@@ -33,8 +33,8 @@ impl Entry {
         keys.retain(|key, _| !HOST_KEYS.contains(&key.as_str()) && key != "$schema");
 
         let message = "`adapters` has no `junie` entry, so the defaults apply; add one, or check its spelling";
-        let warning =
-            other_adapters(document).map(|_| Problem::warning("junie_config_unknown_key", message));
+        let warning = other_adapters(document)
+            .map(|_| Problem::warning(junie_codes::CONFIG_UNKNOWN_KEY, message));
         Ok(Self {
             prefix,
             warning,

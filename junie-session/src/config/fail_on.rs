@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use junie_codes::{Code, Kind};
 use serde::Deserialize;
 
 use crate::Error;
@@ -11,46 +12,6 @@ use crate::Error;
 pub struct WarningCode(&'static str);
 
 impl WarningCode {
-    /// Every such code.
-    pub const ALL: &'static [&'static str] = &[
-        "junie_asset_skipped",
-        "junie_cli_unverified",
-        "junie_config_key_dropped",
-        "junie_config_secret_removed",
-        "junie_config_unknown_key",
-        "junie_direct_session_id_unobservable",
-        "junie_empty_result",
-        "junie_guard_dropped",
-        "junie_history_failed",
-        "junie_hook_failed",
-        "junie_link_removed",
-        "junie_mcp_field_dropped",
-        "junie_mcp_secret_removed",
-        "junie_notices_dropped",
-        "junie_processes_ended",
-        "junie_prompt_secret_removed",
-        "junie_protocol_diagnostics_capped",
-        "junie_protocol_duplicate_result",
-        "junie_protocol_late_event",
-        "junie_protocol_noise",
-        "junie_protocol_unknown_event",
-        "junie_proxy_incomplete",
-        "junie_sandbox_git_closed",
-        "junie_sandbox_off",
-        "junie_secret_env_unset",
-        "junie_secret_weak",
-        "junie_session_moved",
-        "junie_session_restarted",
-        "junie_share_credential_left_out",
-        "junie_share_incomplete",
-        "junie_stdin_ignored",
-        "junie_stop_blocked",
-        "junie_summary_damaged",
-        "junie_tool_ask",
-        "junie_tool_denied",
-        "junie_variable_not_passed",
-    ];
-
     /// The code as events spell it.
     pub fn as_str(self) -> &'static str {
         self.0
@@ -61,10 +22,8 @@ impl FromStr for WarningCode {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let code = Self::ALL
-            .iter()
-            .find(|code| code.eq_ignore_ascii_case(text.trim()));
-        code.map(|code| Self(code)).ok_or_else(|| {
+        let code = Code::find(text).filter(|code| code.can_be(Kind::Warning));
+        code.map(|code| Self(code.name)).ok_or_else(|| {
             Error::invalid_config("no warning has this code; give one such as junie_empty_result or junie_tool_denied")
         })
     }
@@ -85,6 +44,11 @@ impl schemars::JsonSchema for WarningCode {
     }
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "type": "string", "enum": Self::ALL })
+        let warnings = junie_codes::ALL
+            .iter()
+            .filter(|code| code.can_be(Kind::Warning));
+        let mut names: Vec<&str> = warnings.map(|code| code.name).collect();
+        names.sort_unstable();
+        schemars::json_schema!({ "type": "string", "enum": names })
     }
 }

@@ -94,7 +94,7 @@ fn merge_guard(
     };
     if is_weaker && layer == Layer::File && !matches!(order, Order::Unordered) {
         return Some(Problem::warning(
-            "junie_config_key_dropped",
+            junie_codes::CONFIG_KEY_DROPPED,
             format!(
                 "an earlier config file has a stricter `{path}`, which stays; change it there, or pass a flag"
             ),
@@ -103,7 +103,7 @@ fn merge_guard(
     *old = new;
     let message =
         format!("the `{path}` of an earlier config is replaced, and does not guard this turn");
-    is_weaker.then(|| Problem::warning("junie_guard_dropped", message))
+    is_weaker.then(|| Problem::warning(junie_codes::GUARD_DROPPED, message))
 }
 
 fn rank(value: &Value, words: &[&str]) -> Option<usize> {

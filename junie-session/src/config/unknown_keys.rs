@@ -33,7 +33,7 @@ pub(super) fn judge(
             "the key `{prefix}{path}` is unknown, so a guard would be off; {advice}"
         ))),
         None => Ok(Problem::warning(
-            "junie_config_unknown_key",
+            junie_codes::CONFIG_UNKNOWN_KEY,
             format!(
                 "the config key `{prefix}{path}` is unknown and has no effect; {}",
                 next_step(path)

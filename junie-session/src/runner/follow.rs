@@ -78,7 +78,7 @@ impl Runner {
             .is_some_and(|gate| is_bypassed(gate, decoder, self.began.stamp))
         {
             return Some(Stop::Guard(Problem::fatal(
-                "junie_gate_bypassed",
+                junie_codes::GATE_BYPASSED,
                 "Junie took a step without calling any hook, so no guard was applied, and it was stopped. \
                  Look over the project, and check this Junie with `junie-adapter doctor --live`.",
             )));
@@ -149,7 +149,7 @@ impl Runner {
             names.join(", ")
         );
         self.journal
-            .warn(Problem::warning("junie_processes_ended", message));
+            .warn(Problem::warning(junie_codes::PROCESSES_ENDED, message));
     }
 }
 

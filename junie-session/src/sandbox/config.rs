@@ -31,7 +31,7 @@ impl SandboxConfig {
         let message = "`sandbox.hide` hides nothing while the sandbox is off; \
             set `sandbox.mode` to read-only or workspace";
         (self.mode == SandboxMode::Off && !self.hide.is_empty())
-            .then(|| Problem::warning("junie_sandbox_off", message))
+            .then(|| Problem::warning(junie_codes::SANDBOX_OFF, message))
     }
 }
 
@@ -61,7 +61,7 @@ pub(super) fn absolute_paths(
             return Ok(full);
         };
         let message = format!("`sandbox.{key}[{index}]` {fault}");
-        Err(Error::new("junie_config_invalid", message))
+        Err(Error::new(junie_codes::CONFIG_INVALID, message))
     };
     paths.iter().enumerate().map(absolute).collect()
 }

@@ -52,7 +52,7 @@ impl FromStr for SandboxMode {
         found.ok_or_else(|| {
             let words: Vec<_> = Self::ALL.iter().map(|mode| mode.as_str()).collect();
             let message = format!("the sandbox mode must be one of {}", words.join(", "));
-            Error::new("junie_config_invalid", message)
+            Error::new(junie_codes::CONFIG_INVALID, message)
         })
     }
 }

@@ -105,7 +105,7 @@ impl Sandbox {
             dot_git.display()
         );
         (self.mode == SandboxMode::Workspace)
-            .then(|| Problem::warning("junie_sandbox_git_closed", message))
+            .then(|| Problem::warning(junie_codes::SANDBOX_GIT_CLOSED, message))
     }
 
     /// Tells Junie where it may write, so that it does not fight the sandbox.
@@ -213,5 +213,5 @@ fn refusal(error: junie_sandbox::Error) -> Error {
 
 fn unavailable(reason: &str) -> Error {
     let message = format!("the sandbox cannot be enforced: {reason}");
-    Error::new("junie_sandbox_unavailable", message)
+    Error::new(junie_codes::SANDBOX_UNAVAILABLE, message)
 }

@@ -1,7 +1,6 @@
 use junie_session::Config;
 use junie_session::protocol::Effort;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 #[test]
@@ -88,11 +87,7 @@ fn a_misspelt_key_warns_but_the_hosts_own_do_not() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(2651),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn no_error_or_debug_output_repeats_a_value(

@@ -4,7 +4,6 @@ use junie_session::policy::Preset;
 use junie_session::sandbox::SandboxMode;
 use junie_session::{Config, ConfigLayers};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 fn files(texts: &[&str]) -> ConfigLayers {
@@ -134,11 +133,7 @@ fn a_null_in_an_output_schema_stays() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(2651),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
     fn files_add_up_to_their_strictest_guards_in_any_order(

@@ -101,7 +101,7 @@ pub(super) fn prune(
 fn parse_age(text: &str) -> Result<Duration, Error> {
     humantime::parse_duration(text).map_err(|_| {
         let message = "`--older-than` needs a duration with its unit, such as 30d or 12h";
-        Error::new("junie_usage", message)
+        Error::new(junie_codes::USAGE, message)
     })
 }
 

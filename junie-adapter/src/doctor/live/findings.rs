@@ -59,7 +59,7 @@ pub(super) fn judge(stage: Stage, evidence: &Evidence<'_>) -> Check {
         Stage::Deny => Check::of(name, denied(evidence, "a denied write did not happen")),
         Stage::Ask if evidence.was_written && !seen.calls.is_empty() => Check::warning(
             name,
-            "junie_tool_ask",
+            junie_codes::TOOL_ASK,
             "`ask` lets the tool run; set `policy.onAsk: deny`",
         ),
         Stage::Ask => Check::of(name, denied(evidence, "`ask` stops the tool")),
@@ -229,7 +229,7 @@ fn completion(seen: &Observation) -> Result<&Completion, Error> {
 
 fn failure(finding: &str) -> Error {
     Error::new(
-        "junie_live_check_failed",
+        junie_codes::LIVE_CHECK_FAILED,
         format!("{finding}; please report it with the transcript"),
     )
 }

@@ -23,7 +23,7 @@ pub(super) async fn ignored_input() -> Problem {
         tokio::time::sleep(POLL).await;
     }
     Problem::warning(
-        "junie_stdin_ignored",
+        junie_codes::STDIN_IGNORED,
         format!(
             "data waits on stdin, and Junie does not get it; add `--attach -` to send it, or `< {}` to leave it alone",
             system::NO_INPUT

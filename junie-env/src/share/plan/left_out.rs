@@ -50,7 +50,7 @@ impl Plan<'_> {
         if !labels.is_empty() {
             let labels = labels.join(", ");
             let message = format!("credentials in {source} are left out ({labels}); {way_in}");
-            self.warn("junie_share_credential_left_out", &message);
+            self.warn(junie_codes::SHARE_CREDENTIAL_LEFT_OUT, &message);
         }
     }
 
@@ -67,8 +67,8 @@ impl Plan<'_> {
     /// Warns that `file` refers to a variable which the session does not get.
     pub(crate) fn missing_variable(&mut self, file: &Path, name: &str, is_credential: bool) {
         let (code, list) = match is_credential || junie_scrub::is_credential_name(name) {
-            true => ("junie_share_credential_left_out", "passSecrets"),
-            false => ("junie_share_incomplete", "passEnv"),
+            true => (junie_codes::SHARE_CREDENTIAL_LEFT_OUT, "passSecrets"),
+            false => (junie_codes::SHARE_INCOMPLETE, "passEnv"),
         };
         let file = file.display();
         let message = format!("{file} needs {name}, which Junie lacks; add `{list}: [{name}]`");

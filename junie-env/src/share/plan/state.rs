@@ -29,7 +29,7 @@ pub(crate) struct Plan<'a> {
 
 impl Plan<'_> {
     pub(crate) fn incomplete(&mut self, message: &str) {
-        self.warn("junie_share_incomplete", message);
+        self.warn(junie_codes::SHARE_INCOMPLETE, message);
     }
 
     pub(crate) fn warn(&mut self, code: &'static str, message: &str) {

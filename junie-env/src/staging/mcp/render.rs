@@ -17,7 +17,7 @@ const TIMEOUTS: RangeInclusive<u64> = 1_000..=3_600_000;
 /// Junie has no `cwd`. The folder and the command are arguments, so the shell parses neither.
 const IN_FOLDER: [&str; 3] = ["-c", r#"cd -- "$1" && shift && exec "$@""#, "sh"];
 const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "dash", "fish", "pwsh", "powershell"];
-const FIELD_DROPPED: &str = "junie_mcp_field_dropped";
+const FIELD_DROPPED: &str = junie_codes::MCP_FIELD_DROPPED;
 
 /// The server's entry in `mcp.json`, and a warning for all that is not in it as written.
 pub(super) fn entry(
@@ -155,11 +155,11 @@ impl Writer<'_> {
         if self.held_key || self.secrets.found_in(name) {
             let complaint = "runs without the Junie or provider key in its settings; give it a token of its own";
             self.complaints
-                .push(("junie_mcp_secret_removed", complaint.to_owned()));
+                .push((junie_codes::MCP_SECRET_REMOVED, complaint.to_owned()));
         }
         let unexpanded = self.expander.into_complaints();
         let warnings = unexpanded
-            .map(|complaint| ("junie_variable_not_passed", complaint))
+            .map(|complaint| (junie_codes::VARIABLE_NOT_PASSED, complaint))
             .chain(self.complaints)
             .map(|(code, complaint)| {
                 Problem::warning(code, format!("the MCP server `{name}` {complaint}"))

@@ -150,7 +150,7 @@ fn is_defined_elsewhere(entry: &Value) -> bool {
 }
 
 fn skipped(message: String) -> Problem {
-    Problem::warning("junie_asset_skipped", message)
+    Problem::warning(junie_codes::ASSET_SKIPPED, message)
 }
 
 fn wrong_shape() -> Error {

@@ -143,7 +143,7 @@ impl ModelProfile {
                 "the model profile `{}` lost what looks like a credential at {}; give keys in `apiKey` or `extraHeaders`",
                 self.name, removal.pointer
             );
-            Problem::warning("junie_config_secret_removed", message)
+            Problem::warning(junie_codes::CONFIG_SECRET_REMOVED, message)
         });
         Ok((scrubbed.output, warning.into_iter().collect()))
     }
@@ -155,7 +155,7 @@ impl ModelProfile {
                 self.name,
                 passed.advice(variable)
             );
-            Problem::warning("junie_variable_not_passed", message)
+            Problem::warning(junie_codes::VARIABLE_NOT_PASSED, message)
         })
     }
 }

@@ -16,7 +16,7 @@ impl NetworkConfig {
     pub fn warning(&self, ambient: &Vars) -> Option<Problem> {
         self.proxy.as_ref()?;
         self.proxy_text(Scheme::Https, ambient)?;
-        let warning = |message| Problem::warning("junie_proxy_incomplete", message);
+        let warning = |message| Problem::warning(junie_codes::PROXY_INCOMPLETE, message);
         let Some((secure, plain)) = self.addresses(ambient) else {
             let message = "the proxy variable holds no usable URL, so Junie connects directly; correct it or set `network.proxy`";
             return Some(warning(message.to_owned()));

@@ -4,7 +4,6 @@ use junie_env::Share;
 use proptest::prelude::*;
 
 use super::machine::{Machine, messages};
-use crate::seeded;
 
 /// Where Go, pip and uv keep their settings.
 const NATIVE: &str = if cfg!(windows) {
@@ -266,7 +265,7 @@ fn a_file_that_does_not_parse_is_left_out_hidden_and_not_quoted() {
 }
 
 proptest! {
-    #![proptest_config(proptest::test_runner::Config { cases: 24, ..seeded() })]
+    #![proptest_config(proptest::test_runner::Config { cases: 24, ..junie_fixtures::seeded() })]
 
     /// `Machine::stage` checks the law.
     #[test]
