@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use crate::reader::Reader;
-use crate::walk::{Redactor, Strength, Walk};
+use crate::json::reader::Reader;
+use crate::json::walk::{Redactor, Strength, Walk};
 use crate::{Error, KnownSecrets, Removal, Scrub, Scrubbed};
 
 /// Removes known values, and credentials that it can tell by name or form.

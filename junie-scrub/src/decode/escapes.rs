@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::terminal;
+use crate::decode::terminal;
 
 pub(crate) enum Unescaped {
     Byte(u8),

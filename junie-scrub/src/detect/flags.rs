@@ -1,10 +1,10 @@
 //! Secrets that follow a flag: `--api-key VALUE` and `-u user:password`.
 
-use crate::commands::{is_computed, is_pattern};
-use crate::encoding::{MAX_FINDINGS, Span};
-use crate::names::{Sensitivity, sensitivity};
-use crate::values::{has_digit_and_letter, is_secret_text, looks_random};
-use crate::words::{bare_word, is_name_byte, quoted};
+use crate::decode::encoding::{MAX_FINDINGS, Span};
+use crate::detect::commands::{is_computed, is_pattern};
+use crate::detect::names::{Sensitivity, sensitivity};
+use crate::detect::values::{has_digit_and_letter, is_secret_text, looks_random};
+use crate::detect::words::{bare_word, is_name_byte, quoted};
 
 /// What follows a flag that is being talked about.
 #[rustfmt::skip]

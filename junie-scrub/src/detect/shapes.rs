@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use crate::encoding::{Encoding, MAX_FINDINGS, Span};
-use crate::values::{is_stand_in, looks_random};
+use crate::decode::encoding::{Encoding, MAX_FINDINGS, Span};
+use crate::detect::values::{is_stand_in, looks_random};
 
 /// Fewer characters after a prefix are an ordinary word, such as `sk-learn`.
 const MIN_BODY: usize = 16;

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use crate::names::{MAX_NAME, normalized};
-use crate::reader::{MAX_NESTING, Reader};
-use crate::walk::{Fate, Redactor, Strength, Walk};
+use crate::detect::names::{MAX_NAME, normalized};
+use crate::json::reader::{MAX_NESTING, Reader};
+use crate::json::walk::{Fate, Redactor, Strength, Walk};
 use crate::{Error, KnownSecrets, Removal, Rule, Scrubbed};
 
 /// The scrub of a task cache on behalf of one adapter.

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
-use crate::encoding;
-use crate::named::{self, NamedValue};
+use crate::decode::encoding;
+use crate::known::named::{self, NamedValue};
+use crate::known::search::Search;
+use crate::known::stream::{self, Replacement, StreamScrubber};
+use crate::known::weak::MIN_CHARS;
 use crate::scrub::{MARKER, Scrub, scrub_each_string};
-use crate::search::Search;
-use crate::stream::{self, Replacement, StreamScrubber};
-use crate::weak::MIN_CHARS;
 
 /// Output that outgrows its input is moved once for each piece.
 const MAX_PIECES: usize = 64;

@@ -1,10 +1,10 @@
 //! Secrets in a URL's login and path. Its query and fragment are assignments.
 
-use crate::commands::is_computed;
-use crate::encoding::{MAX_FINDINGS, Span};
-use crate::names::sensitivity;
-use crate::shapes;
-use crate::values::{is_stand_in, looks_random};
+use crate::decode::encoding::{MAX_FINDINGS, Span};
+use crate::detect::commands::is_computed;
+use crate::detect::names::sensitivity;
+use crate::detect::shapes;
+use crate::detect::values::{is_stand_in, looks_random};
 
 /// Addresses whose path is the secret.
 const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];

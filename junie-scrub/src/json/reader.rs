@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use serde::de::IgnoredAny;
 
 use crate::Error;
-use crate::encoding::Encoding;
+use crate::decode::encoding::Encoding;
 
 pub(crate) const MAX_NESTING: usize = 120;
 

@@ -1,7 +1,7 @@
 //! Writes a document out again, with changes that arrive in the order of its text.
 
-use crate::encoding::Span;
-use crate::reader::{MAX_NESTING, Reader};
+use crate::decode::encoding::Span;
+use crate::json::reader::{MAX_NESTING, Reader};
 
 /// A long string is escaped in pieces of this size.
 const PIECE: usize = 64 << 10;

@@ -6,8 +6,8 @@ use secrecy::{ExposeSecret, SecretString};
 use zeroize::Zeroizing;
 
 use crate::KnownSecrets;
-use crate::encoding::Encoding;
-use crate::named::NamedValue;
+use crate::decode::encoding::Encoding;
+use crate::known::named::NamedValue;
 
 /// Tells a whole line from one that was cut short.
 const END: &str = "end";

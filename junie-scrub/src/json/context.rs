@@ -1,8 +1,9 @@
 //! What a value's place in a document says about it.
 
-use crate::names::{self, Sensitivity, is_one_of};
-use crate::reader::{Node, Reader};
-use crate::{Rule, flags, values};
+use crate::Rule;
+use crate::detect::names::{self, Sensitivity, is_one_of};
+use crate::detect::{flags, values};
+use crate::json::reader::{Node, Reader};
 
 /// What the keys above a value say about it.
 #[derive(Clone, Copy)]

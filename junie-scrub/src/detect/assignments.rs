@@ -1,10 +1,10 @@
 //! Secrets that follow their name: `NAME=…`, `Name: …` and `<name>…`.
 
-use crate::commands::{SCHEMES, is_computed, is_pattern, is_substitution};
-use crate::encoding::{MAX_FINDINGS, Span};
-use crate::names::{Sensitivity, is_one_of, sensitivity};
-use crate::values::{has_digit_and_letter, is_secret_text, is_stand_in, looks_random};
-use crate::words::{QUOTES, bare_word, is_name_byte, quoted};
+use crate::decode::encoding::{MAX_FINDINGS, Span};
+use crate::detect::commands::{SCHEMES, is_computed, is_pattern, is_substitution};
+use crate::detect::names::{Sensitivity, is_one_of, sensitivity};
+use crate::detect::values::{has_digit_and_letter, is_secret_text, is_stand_in, looks_random};
+use crate::detect::words::{QUOTES, bare_word, is_name_byte, quoted};
 
 const MAX_NAME: usize = 64;
 /// How far back an opening quote is looked for.

@@ -8,7 +8,7 @@ use std::slice::ChunksExact;
 
 use zeroize::Zeroizing;
 
-use crate::escapes::{
+use crate::decode::escapes::{
     backslash_escape, form_escape, percent_escape, terminal_code, walk_escapes, xml_escape,
 };
 

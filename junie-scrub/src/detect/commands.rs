@@ -1,7 +1,7 @@
 //! What stands in a value's place in a command without being one: an expansion or a pattern.
 
-use crate::names::is_one_of;
-use crate::values::has_digit_and_letter;
+use crate::detect::names::is_one_of;
+use crate::detect::values::has_digit_and_letter;
 
 /// How far an expansion's end is looked for.
 const MAX_EXPANSION: usize = 512;

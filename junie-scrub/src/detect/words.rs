@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use crate::encoding::Span;
+use crate::decode::encoding::Span;
 
 pub(crate) const QUOTES: [char; 3] = ['"', '\'', '`'];
 

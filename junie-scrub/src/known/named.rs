@@ -7,8 +7,9 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use zeroize::Zeroizing;
 
-use crate::encoding::Span;
-use crate::{MARKER, escapes, terminal};
+use crate::MARKER;
+use crate::decode::encoding::Span;
+use crate::decode::{escapes, terminal};
 
 /// The most characters between a name and its value: a pair's punctuation and indentation.
 const MAX_GAP: usize = 128;

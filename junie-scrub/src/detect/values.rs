@@ -1,8 +1,8 @@
 //! Judges a value that stands under a credential's name.
 
 use crate::MARKER;
-use crate::lookalikes::{is_location, is_version_range, starts_as_location};
-use crate::names::{Sensitivity, is_one_of};
+use crate::detect::lookalikes::{is_location, is_version_range, starts_as_location};
+use crate::detect::names::{Sensitivity, is_one_of};
 
 /// Words that choose a way of signing in, or name a type.
 #[rustfmt::skip]

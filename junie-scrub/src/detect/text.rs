@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 use zeroize::Zeroizing;
 
-use crate::encoding::{self, Encoding, MAX_FINDINGS, Span, base64_digit, digit_runs};
-use crate::{MARKER, Rule, assignments, flags, shapes, terminal, urls};
+use crate::decode::encoding::{self, Encoding, MAX_FINDINGS, Span, base64_digit, digit_runs};
+use crate::decode::terminal;
+use crate::detect::{assignments, flags, shapes, urls};
+use crate::{MARKER, Rule};
 
 /// Layers that are peeled. Text that still decodes after these is removed.
 pub(crate) const MAX_DEPTH: usize = 8;

@@ -7,8 +7,8 @@
 use memchr::memchr_iter;
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::encoding::{self, Encoding, Span, base64_digit, digit_runs, hex_digit};
-use crate::terminal;
+use crate::decode::encoding::{self, Encoding, Span, base64_digit, digit_runs, hex_digit};
+use crate::decode::terminal;
 
 /// Layers that are peeled. A run that still decodes after these is removed.
 const MAX_DEPTH: usize = 8;

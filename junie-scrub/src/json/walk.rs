@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use crate::context::{self, Context};
-use crate::encoding::MAX_FINDINGS;
-use crate::names::MAX_NAME;
-use crate::reader::{MAX_NESTING, Node, Reader};
-use crate::rewriter::Rewriter;
-use crate::{KnownSecrets, MARKER, Removal, Rule, shapes, text};
+use crate::decode::encoding::MAX_FINDINGS;
+use crate::detect::names::MAX_NAME;
+use crate::detect::{shapes, text};
+use crate::json::context::{self, Context};
+use crate::json::reader::{MAX_NESTING, Node, Reader};
+use crate::json::rewriter::Rewriter;
+use crate::{KnownSecrets, MARKER, Removal, Rule};
 
 /// Removing one credential can lay bare another. Text that has not settled by now goes whole.
 const MAX_PASSES: usize = 4;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use zeroize::Zeroizing;
 
 use crate::MARKER;
-use crate::encoding::Span;
-use crate::named::{self, NamedValue};
-use crate::search::Search;
+use crate::decode::encoding::Span;
+use crate::known::named::{self, NamedValue};
+use crate::known::search::Search;
 
 /// An unbroken run is examined in windows of this size.
 pub(crate) const MAX_HELD: usize = 4 << 20;
