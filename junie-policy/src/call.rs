@@ -1,16 +1,11 @@
 //! From a tool call to its actions.
 
+use junie_shell::wildcard::matches_any;
+use junie_shell::{Access, Action, Arg, Dialect, Effect, FileUse, Risk, UNKNOWN};
 use serde_json::Value;
 
-use crate::action::{Action, Nature};
-use crate::arg::{Arg, UNKNOWN};
-use crate::concern::Concern;
-use crate::files::places::Places;
-use crate::files::{Access, FileUse};
-use crate::line;
-use crate::shell::syntax::Dialect;
+use crate::places::Places;
 use crate::tools::{self, Kind};
-use crate::wildcard::fits_any;
 
 /// The fields of a tool's input that name files.
 const PATH_FIELDS: &str =
@@ -21,10 +16,10 @@ const GLOB_FIELDS: [&str; 2] = ["glob", "include"];
 const FOREIGN_WRITERS: &str =
     "*write* *edit* *create*file* *create*dir* *delete* *remove* *move* *replace* *append* *save*";
 /// The tools of other servers whose names say that they do what `guarded` asks about.
-const FOREIGN_CONCERNS: [(&str, Concern); 3] = [
-    ("*merge_pull_request *merge_merge_request", Concern::Merge),
-    ("*git_push *push_files", Concern::Push),
-    ("*create_release", Concern::Publish),
+const FOREIGN_RISKS: [(&str, Risk); 3] = [
+    ("*merge_pull_request *merge_merge_request", Risk::Merge),
+    ("*git_push *push_files", Risk::Push),
+    ("*create_release", Risk::Publish),
 ];
 
 const PATCH_HEADERS: [(&str, Access); 4] = [
@@ -39,30 +34,37 @@ const DIFF_HEADERS: [&str; 4] = ["--- ", "+++ ", "rename from ", "rename to "];
 pub(crate) fn actions(tool: &str, input: &Value, places: &Places) -> Vec<Action> {
     let kind = tools::kind(tool);
     let mut actions = match kind {
-        Kind::Bash => line::actions(&input["command"], Dialect::Bash, places),
-        Kind::PowerShell => line::actions(&input["command"], Dialect::PowerShell, places),
+        Kind::Bash => shell_actions(input, Dialect::Bash, places),
+        Kind::PowerShell => shell_actions(input, Dialect::PowerShell, places),
         _ => file_actions(tool, kind, input, places),
     };
     if actions.is_empty() {
         let reads = matches!(kind, Kind::Bash | Kind::PowerShell | Kind::Reader);
         actions.push(Action {
-            nature: if reads {
-                Nature::Reader
+            effect: if reads {
+                Effect::Reads
             } else {
-                Nature::Unknown
+                Effect::Unknown
             },
             ..Action::default()
         });
     }
-    if let Some((_, concern)) = FOREIGN_CONCERNS
+    if let Some((_, risk)) = FOREIGN_RISKS
         .iter()
-        .find(|(names, _)| fits_any(names, tool))
+        .find(|(names, _)| matches_any(names, tool))
     {
         for action in &mut actions {
-            action.concern = Some(*concern);
+            action.risk = Some(*risk);
         }
     }
     actions
+}
+
+fn shell_actions(input: &Value, dialect: Dialect, places: &Places) -> Vec<Action> {
+    match input["command"].as_str() {
+        Some(line) => places.shell().read(line, dialect),
+        None => vec![Action::unreadable("", Risk::Unparsed)],
+    }
 }
 
 fn file_actions(tool: &str, kind: Kind, input: &Value, places: &Places) -> Vec<Action> {
@@ -71,13 +73,13 @@ fn file_actions(tool: &str, kind: Kind, input: &Value, places: &Places) -> Vec<A
         (Kind::Reader, "Glob") => Access::Look,
         (Kind::Reader, _) => Access::ReadTree,
         (Kind::Writer, _) => Access::Write,
-        _ if fits_any(FOREIGN_WRITERS, tool) => Access::Write,
+        _ if matches_any(FOREIGN_WRITERS, tool) => Access::Write,
         _ => Access::Mention,
     };
-    let is_patch = fits_any("*patch", tool);
+    let is_patch = matches_any("*patch", tool);
     let mut paths = Vec::new();
     each_string("", input, &mut |field, text| {
-        if fits_any(PATH_FIELDS, field) {
+        if matches_any(PATH_FIELDS, field) {
             paths.push((Arg::literal(text), access));
         } else if is_patch {
             paths.extend(patched_files(text));
@@ -103,19 +105,19 @@ fn file_actions(tool: &str, kind: Kind, input: &Value, places: &Places) -> Vec<A
             paths.push((Arg::pattern(path), access));
         }
     }
-    let nature = if kind == Kind::Reader {
-        Nature::Reader
+    let effect = if kind == Kind::Reader {
+        Effect::Reads
     } else {
-        Nature::Unknown
+        Effect::Unknown
     };
     let action = |(path, access): (Arg, Access)| Action {
         files: vec![FileUse {
             location: places.project.join(&with_home(&path, places)),
             access,
         }],
-        obstacle: path.text.contains(UNKNOWN).then_some(Concern::Unparsed),
+        unreadable: path.text.contains(UNKNOWN).then_some(Risk::Unparsed),
         text: path.text,
-        nature,
+        effect,
         is_about_files: true,
         ..Action::default()
     };

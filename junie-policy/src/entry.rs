@@ -1,15 +1,13 @@
 //! One entry of a host's permission lists.
 
-use crate::action::Action;
-use crate::arg::Arg;
-use crate::files::FileUse;
-use crate::files::glob::PathGlob;
-use crate::files::places::Places;
-use crate::prefix::{Caught, Prefix};
+use junie_shell::wildcard::{is_listed, matches};
+use junie_shell::{Action, CommandPattern, FileUse, Match};
+
+use crate::glob::PathGlob;
+use crate::places::Places;
 use crate::settings::folded;
 use crate::tools::{self, Kind};
 use crate::verdict::Source;
-use crate::wildcard::{fits, is_listed};
 
 /// The host's keys, each with the other names that it goes by.
 const KEYS: &[(&str, &str)] = &[
@@ -53,7 +51,7 @@ enum Scope {
     McpTool(String),
     Command {
         /// Any of these.
-        words: Vec<Prefix>,
+        words: Vec<CommandPattern>,
         is_exact: bool,
     },
     /// A pattern for the whole of a command, such as `git * main`.
@@ -150,7 +148,7 @@ impl Entry {
         let Some(joined) = tools::mcp_name(tool) else {
             return (self.is_for_writers() && tools::writes_files(tool))
                 || key_of(tool) == Some(&self.key)
-                || fits(&self.name, &letters(tool));
+                || matches(&self.name, &letters(tool));
         };
         // Junie joins server and tool with one `_`, so any of them may be the joint.
         let mut splits = joined
@@ -159,8 +157,8 @@ impl Entry {
             .take(16)
             .chain([(joined, "")]);
         splits.any(|(server, name)| {
-            fits(&self.name, &letters(server))
-                && !matches!(&self.scope, Scope::McpTool(wanted) if !fits(wanted, &letters(name)))
+            matches(&self.name, &letters(server))
+                && !matches!(&self.scope, Scope::McpTool(wanted) if !matches(wanted, &letters(name)))
         })
     }
 
@@ -176,7 +174,7 @@ impl Entry {
     }
 
     /// The test of `deny` and `ask`.
-    pub(crate) fn catches(&self, tool: &str, action: &Action, places: &Places) -> Caught {
+    pub(crate) fn catches(&self, tool: &str, action: &Action, places: &Places) -> Match {
         match &self.scope {
             Scope::WholeTool | Scope::McpTool(_) => self.names(tool).into(),
             Scope::Files(globs) => self
@@ -187,13 +185,13 @@ impl Entry {
                         .any(|glob| glob.catches(&file.location, places))
                 })
                 .into(),
-            _ if !matches!(tools::kind(tool), Kind::Bash | Kind::PowerShell) => Caught::No,
+            _ if !matches!(tools::kind(tool), Kind::Bash | Kind::PowerShell) => Match::No,
             Scope::Command { words, .. } => words
                 .iter()
                 .map(|words| words.catches(action))
-                .fold(Caught::No, Caught::max),
+                .fold(Match::No, Match::max),
             Scope::CommandText(pattern) => {
-                Caught::from(fits_text(pattern, action)).max(Caught::in_doubt(action))
+                Match::from(fits_text(pattern, action)).max(Match::in_doubt(action))
             }
         }
     }
@@ -202,7 +200,7 @@ impl Entry {
     pub(crate) fn covers(&self, tool: &str, action: &Action, places: &Places) -> bool {
         let is_plain = !action.extras.has_output_file
             && !action.extras.has_variables
-            && action.obstacle.is_none();
+            && action.unreadable.is_none();
         is_plain
             && match &self.scope {
                 Scope::WholeTool => false,
@@ -230,13 +228,8 @@ impl Entry {
 }
 
 fn fits_text(pattern: &str, action: &Action) -> bool {
-    action.command.as_ref().is_some_and(|command| {
-        let name = Arg::literal(&command.name);
-        fits(
-            pattern,
-            &Arg::joined([&name].into_iter().chain(&command.args)).text,
-        )
-    })
+    let command = action.command.as_ref();
+    command.is_some_and(|command| matches(pattern, &command.text()))
 }
 
 fn command_scope(scope: &str) -> Result<Scope, &'static str> {
@@ -245,13 +238,18 @@ fn command_scope(scope: &str) -> Result<Scope, &'static str> {
     if !words.contains('*') {
         // `npm run test:*` is read as `test` with arguments, and as `test:unit`.
         let as_written = (scope.ends_with(":*") && words.contains(' ')).then_some(scope);
-        let readings = [words].into_iter().chain(as_written).map(Prefix::parse);
+        let readings = [words]
+            .into_iter()
+            .chain(as_written)
+            .map(CommandPattern::parse);
         return Ok(Scope::Command {
-            words: readings.collect::<Result<_, _>>()?,
+            words: readings
+                .collect::<Result<_, _>>()
+                .map_err(junie_shell::Error::advice)?,
             is_exact: leading.is_none(),
         });
     }
-    Prefix::parse(&words.replace('*', "x"))?;
+    CommandPattern::parse(&words.replace('*', "x")).map_err(junie_shell::Error::advice)?;
     let ending = if leading.is_some() { "*" } else { "" };
     Ok(Scope::CommandText(format!("{words}{ending}")))
 }

@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 
+use junie_shell::{Action, Match, UNKNOWN};
 use serde_json::Value;
 
-use crate::action::Action;
-use crate::arg::UNKNOWN;
 use crate::error::Error;
-use crate::files::places::Places;
 use crate::lists::{Entries, Lists};
-use crate::prefix::Caught;
+use crate::places::Places;
 use crate::rule::{Candidate, Rule};
 use crate::settings::{Decision, Mode, Preset};
 use crate::tools;
@@ -114,7 +112,7 @@ impl Judge {
             .collect();
         let actions = call::actions(tool, input, &self.places);
         // A line with nothing but wrappers and variables answers to the default after all.
-        let is_all_incidental = actions.iter().all(|action| action.is_incidental);
+        let is_all_auxiliary = actions.iter().all(|action| action.is_auxiliary);
         let mut findings: Vec<Finding> = actions
             .iter()
             .map(|action| Finding {
@@ -123,7 +121,7 @@ impl Judge {
                     tool,
                     action,
                     &rules,
-                    is_all_incidental || !action.is_incidental,
+                    is_all_auxiliary || !action.is_auxiliary,
                 ),
             })
             .collect();
@@ -148,7 +146,7 @@ impl Judge {
             .iter()
             .filter_map(|rule| rule.on_action(action, &self.places))
             .collect();
-        let is_settled = matched.iter().any(|(_, caught)| *caught == Caught::Yes);
+        let is_settled = matched.iter().any(|(_, caught)| *caught == Match::Yes);
         let mut rulings: Vec<Ruling> = matched.into_iter().map(|(ruling, _)| ruling).collect();
         if !is_settled {
             rulings.extend(self.preset_ruling(tool, action));

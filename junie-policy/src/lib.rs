@@ -1,29 +1,23 @@
 #![doc = include_str!("../README.md")]
 
-mod action;
-mod arg;
 mod call;
-mod concern;
 mod entry;
 mod error;
-mod files;
+mod glob;
 mod judge;
-mod line;
+mod known_files;
 mod lists;
-mod prefix;
+mod places;
 mod presets;
-mod programs;
 mod rule;
 mod settings;
-mod shell;
 pub mod tools;
 mod verdict;
-mod wildcard;
 
 pub use error::Error;
-pub use files::places::Places;
 pub use judge::Judge;
 pub use lists::Lists;
+pub use places::Places;
 pub use rule::Rule;
 pub use settings::{Decision, Mode, Preset};
 pub use verdict::{Finding, Ruling, Source, Verdict};

@@ -1,12 +1,11 @@
 //! A host's permission lists.
 
+use junie_shell::{Action, Match};
 use serde::Deserialize;
 
-use crate::action::Action;
 use crate::entry::Entry;
 use crate::error::Error;
-use crate::files::places::Places;
-use crate::prefix::Caught;
+use crate::places::Places;
 use crate::settings::Decision;
 use crate::verdict::Ruling;
 
@@ -91,9 +90,9 @@ impl Entries {
         let entries = self.0.iter().filter(|(decision, _)| counts(*decision));
         Ruling::strictest(entries.filter_map(|(decision, entry)| {
             match entry.catches(tool, action, places) {
-                Caught::No => None,
-                Caught::Perhaps => Some(Ruling::in_doubt(action, entry.source())),
-                Caught::Yes => Some(ruling(*decision, entry)),
+                Match::No => None,
+                Match::Maybe => Some(Ruling::in_doubt(action, entry.source())),
+                Match::Yes => Some(ruling(*decision, entry)),
             }
         }))
     }

@@ -1,10 +1,9 @@
 //! What each preset says of an action.
 
-use crate::action::{Action, Nature};
-use crate::arg::{Origin, UNKNOWN};
-use crate::concern::Concern;
-use crate::files::places::{Places, Zone};
-use crate::files::{Access, FileUse, kinds};
+use junie_shell::{Access, Action, Effect, FileUse, Origin, Risk, UNKNOWN};
+
+use crate::known_files;
+use crate::places::{Places, Zone};
 use crate::settings::{Decision, Preset};
 use crate::verdict::{Ruling, Source};
 
@@ -27,19 +26,19 @@ pub(crate) fn judge(preset: Preset, action: &Action, places: &Places) -> Option<
     })
 }
 
-fn guarded(action: &Action, places: &Places) -> Option<Concern> {
+fn guarded(action: &Action, places: &Places) -> Option<Risk> {
     // `bin` holds sources as often as output. Beside `obj`, it is that of .NET.
     let cleans_dotnet = action
         .files
         .iter()
         .any(|file| file.location.name() == "obj");
     let of_file = |file: &FileUse| match file.access.changes() {
-        true => change_concern(file, places).filter(|concern| {
-            !(cleans_dotnet && *concern == Concern::DeleteTree && file.location.name() == "bin")
+        true => change_risk(file, places).filter(|risk| {
+            !(cleans_dotnet && *risk == Risk::DeleteTree && file.location.name() == "bin")
         }),
-        false => kinds::reads_credentials(file, places).then_some(Concern::Credentials),
+        false => known_files::reads_credentials(file, places).then_some(Risk::Credentials),
     };
-    action.concern.or(action.obstacle).or_else(|| {
+    action.risk.or(action.unreadable).or_else(|| {
         action
             .files
             .iter()
@@ -48,17 +47,17 @@ fn guarded(action: &Action, places: &Places) -> Option<Concern> {
     })
 }
 
-fn change_concern(file: &FileUse, places: &Places) -> Option<Concern> {
+fn change_risk(file: &FileUse, places: &Places) -> Option<Risk> {
     let location = &file.location;
     let is_tree = file.access == Access::DeleteTree;
     match places.zone(location) {
         Zone::Device => None,
-        Zone::Project(path) if is_tree && !kinds::is_build_output(path) => {
-            Some(Concern::DeleteTree)
+        Zone::Project(path) if is_tree && !known_files::is_build_output(path) => {
+            Some(Risk::DeleteTree)
         }
-        Zone::Unknown if is_tree => Some(Concern::DeleteTree),
-        _ if kinds::changes_guards(file, places) => Some(Concern::GuardFile),
-        Zone::Outside => Some(Concern::Outside),
+        Zone::Unknown if is_tree => Some(Risk::DeleteTree),
+        _ if known_files::changes_guards(file, places) => Some(Risk::GuardFile),
+        Zone::Outside => Some(Risk::Outside),
         Zone::Temporary(path) => {
             let is_everything = path
                 .chars()
@@ -66,11 +65,11 @@ fn change_concern(file: &FileUse, places: &Places) -> Option<Concern> {
             let holds_work =
                 location.may_hold(&places.project) || location.may_hold(places.first_home());
             ((is_tree && is_everything) || (holds_work && file.access != Access::Write))
-                .then_some(Concern::DeleteTree)
+                .then_some(Risk::DeleteTree)
         }
-        _ if kinds::is_in_git_folder(location) => Some(Concern::GitFolder),
-        Zone::Unknown if location.path.origin >= Origin::Inherited => Some(Concern::UnknownTarget),
-        Zone::Project("") if file.access == Access::Delete => Some(Concern::DeleteTree),
+        _ if known_files::is_in_git_folder(location) => Some(Risk::GitFolder),
+        Zone::Unknown if location.path.origin >= Origin::Inherited => Some(Risk::UnknownTarget),
+        Zone::Project("") if file.access == Access::Delete => Some(Risk::DeleteTree),
         Zone::Project(_) | Zone::Unknown => None,
     }
 }
@@ -81,9 +80,9 @@ fn read_only(action: &Action, places: &Places) -> Option<(Decision, &'static str
             .iter()
             .any(|start| file.location.text().starts_with(start))
     };
-    let reason = if let Some(obstacle) = action.obstacle {
-        obstacle.reason()
-    } else if action.nature == Nature::Network || action.files.iter().any(is_socket) {
+    let reason = if let Some(unreadable) = action.unreadable {
+        unreadable.reason()
+    } else if action.effect == Effect::Network || action.files.iter().any(is_socket) {
         NETWORK
     } else if !action.changed_folders.is_empty()
         || action.files.iter().any(|file| file.access.changes())
@@ -92,13 +91,13 @@ fn read_only(action: &Action, places: &Places) -> Option<(Decision, &'static str
     } else if action
         .files
         .iter()
-        .any(|file| kinds::reads_credentials(file, places))
+        .any(|file| known_files::reads_credentials(file, places))
     {
-        Concern::Credentials.reason()
-    } else if action.nature == Nature::Unknown {
+        Risk::Credentials.reason()
+    } else if action.effect == Effect::Unknown {
         NOT_KNOWN
     } else {
-        action.concern?.reason()
+        action.risk?.reason()
     };
     Some((Decision::Deny, reason))
 }

@@ -1,15 +1,13 @@
 //! One entry of `policy.rules`.
 
+use junie_shell::{Access, Action, CommandPattern, FileUse, Match};
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
-use crate::action::Action;
 use crate::call::each_string;
-use crate::files::glob::PathGlob;
-use crate::files::places::Places;
-use crate::files::{Access, FileUse};
-use crate::prefix::{Caught, Prefix};
+use crate::glob::PathGlob;
+use crate::places::Places;
 use crate::settings::Decision;
 use crate::tools::{self, Kind};
 use crate::verdict::{Ruling, Source};
@@ -29,7 +27,7 @@ pub struct Rule {
     /// The leading words of a command in a shell line, such as `git push`.
     #[serde(default, deserialize_with = "leading_words")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<String>", skip_serializing_if = "Option::is_none", !default))]
-    run: Option<Prefix>,
+    run: Option<CommandPattern>,
     /// A glob for the files of a file tool or a command, such as `src/**`.
     #[serde(default, deserialize_with = "glob")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<String>", skip_serializing_if = "Option::is_none", !default))]
@@ -86,20 +84,17 @@ impl Candidate<'_> {
         (!is_per_action).then(|| self.ruling())
     }
 
-    /// With `Caught::Perhaps`, the ruling is a question, and does not stand in for the preset's.
-    pub(crate) fn on_action(&self, action: &Action, places: &Places) -> Option<(Ruling, Caught)> {
+    /// With `Match::Maybe`, the ruling is a question, and does not stand in for the preset's.
+    pub(crate) fn on_action(&self, action: &Action, places: &Places) -> Option<(Ruling, Match)> {
         if self.rule.decision == Decision::Allow {
             return self
                 .covers(action, places)
-                .then(|| (self.ruling(), Caught::Yes));
+                .then(|| (self.ruling(), Match::Yes));
         }
         match self.catches(action, places) {
-            Caught::No => None,
-            Caught::Perhaps => Some((
-                Ruling::in_doubt(action, self.ruling().source),
-                Caught::Perhaps,
-            )),
-            Caught::Yes => Some((self.ruling(), Caught::Yes)),
+            Match::No => None,
+            Match::Maybe => Some((Ruling::in_doubt(action, self.ruling().source), Match::Maybe)),
+            Match::Yes => Some((self.ruling(), Match::Yes)),
         }
     }
 
@@ -140,14 +135,14 @@ impl Candidate<'_> {
                 && files.peek().is_some()
                 && files.all(|file| glob.covers(&file.location, places))
         };
-        action.obstacle.is_none()
+        action.unreadable.is_none()
             && (names_output || !action.extras.has_output_file)
             && found.is_none_or(|found| found.is_some())
             && run.as_ref().is_none_or(|run| run.covers(action, false))
             && path.as_ref().is_none_or(covers_files)
     }
 
-    fn catches(&self, action: &Action, places: &Places) -> Caught {
+    fn catches(&self, action: &Action, places: &Places) -> Match {
         let Rule {
             input, run, path, ..
         } = self.rule;
@@ -157,14 +152,14 @@ impl Candidate<'_> {
                 .is_none_or(|pattern| pattern.is_match(&action.text))
                 .into();
         }
-        let by_words = run.as_ref().map_or(Caught::Yes, |run| run.catches(action));
-        let by_files = path.as_ref().map_or(Caught::Yes, |glob| {
+        let by_words = run.as_ref().map_or(Match::Yes, |run| run.catches(action));
+        let by_files = path.as_ref().map_or(Match::Yes, |glob| {
             let is_caught = action.files.iter().any(|file| match file.access {
                 // `ls *.json` does nothing to a file that it may list.
                 Access::Look => glob.catches_as_written(&file.location, places),
                 _ => glob.catches(&file.location, places),
             });
-            Caught::from(is_caught).max(Caught::in_doubt(action))
+            Match::from(is_caught).max(Match::in_doubt(action))
         });
         by_words.min(by_files)
     }
@@ -179,11 +174,13 @@ impl std::fmt::Debug for Rule {
 
 // These two refuse an empty value, which would make the rule match everything.
 
-fn leading_words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Prefix>, D::Error> {
+fn leading_words<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<CommandPattern>, D::Error> {
     let words = Option::<String>::deserialize(deserializer)?.unwrap_or_default();
     // `git push *` and `git push:*` are how other tools spell `git push`.
     let words = words.trim().trim_end_matches(":*").trim_end_matches(" *");
-    Prefix::parse(words)
+    CommandPattern::parse(words)
         .map(Some)
         .map_err(|advice| de::Error::custom(format_args!("this is not a command; {advice}")))
 }

@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
+use junie_shell::{Action, Risk};
 use serde::Serialize;
 
-use crate::action::Action;
-use crate::concern::Concern;
 use crate::settings::{Decision, Preset};
 
 /// The verdict on one tool call.
@@ -41,8 +40,8 @@ impl Ruling {
     /// The question of a rule or an entry that cannot tell whether it applies.
     pub(crate) fn in_doubt(action: &Action, source: Source) -> Self {
         let reason = action
-            .obstacle
-            .unwrap_or(Concern::Computed)
+            .unreadable
+            .unwrap_or(Risk::Computed)
             .reason()
             .to_owned();
         Self {

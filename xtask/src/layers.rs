@@ -6,25 +6,26 @@ use serde_json::Value;
 use crate::tools::{cargo, packages, read};
 
 const LIBRARIES: &[&str] = &[
-    "protocol", "scrub", "policy", "args", "env", "process", "sandbox", "hooks", "install",
-    "session",
+    "protocol", "scrub", "shell", "policy", "args", "env", "process", "sandbox", "hooks",
+    "install", "session",
 ];
 const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("codes", &[]),
     ("protocol", &[]),
     ("scrub", &[]),
-    ("policy", &[]),
+    ("shell", &[]),
+    ("policy", &["shell"]),
     ("args", &["protocol"]),
     ("env", &["protocol", "scrub"]),
     ("process", &[]),
     ("sandbox", &["process"]),
-    ("hooks", &["scrub", "process", "policy"]),
+    ("hooks", &["scrub", "process", "shell", "policy"]),
     ("install", &["protocol", "env", "process"]),
     ("session", LIBRARIES),
     ("adapter", LIBRARIES),
     ("fixtures", &[]),
 ];
-const WITHOUT_RUNTIME: &[&str] = &["protocol", "scrub", "policy", "args", "env"];
+const WITHOUT_RUNTIME: &[&str] = &["protocol", "scrub", "shell", "policy", "args", "env"];
 
 pub(crate) fn check() -> Result<()> {
     let breaches: Vec<_> = packages()?.iter().flat_map(breaches).collect();

@@ -1,0 +1,134 @@
+//! The glob of a `path` rule, or of a scoped entry such as `Read(.env)`.
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use junie_shell::Location;
+
+use crate::places::Places;
+
+/// The folder that a glob starts in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Anchor {
+    Project,
+    Home,
+    Root,
+    /// A glob with no slash, or one that starts with `**`.
+    Anywhere,
+}
+
+/// A glob that also covers what lies below the folders that it names.
+#[derive(Clone)]
+pub(crate) struct PathGlob {
+    anchor: Anchor,
+    exact: GlobSet,
+    /// In any case, and with the folder `a` for `a/**`.
+    wide: GlobSet,
+    /// The names of that folder or file, to compare with the wildcards of a line.
+    names: Vec<String>,
+}
+
+impl PathGlob {
+    /// The error is advice, and does not quote the glob.
+    pub(crate) fn parse(glob: &str) -> Result<Self, &'static str> {
+        let glob = glob.trim().replace('\\', "/");
+        if glob.starts_with('!') {
+            return Err("a glob cannot be negated with `!`, so name the files that it is about");
+        }
+        let (anchor, rest) =
+            if let Some(rest) = glob.strip_prefix("~/").or(glob.strip_prefix("$HOME/")) {
+                (Anchor::Home, rest)
+            } else if glob.starts_with('/') || glob.get(1..3) == Some(":/") {
+                (Anchor::Root, glob.trim_start_matches('/'))
+            } else if glob.starts_with("**/") || !glob.trim_end_matches('/').contains('/') {
+                (Anchor::Anywhere, glob.trim_start_matches("**/"))
+            } else {
+                (Anchor::Project, glob.trim_start_matches("./"))
+            };
+        let rest = rest.trim_end_matches('/');
+        if rest.split('/').any(|name| matches!(name, "" | "." | "..")) {
+            return Err("write a glob such as `src/**`, with no `.` or `..` among its names");
+        }
+        let start = if anchor == Anchor::Anywhere {
+            "**/"
+        } else {
+            ""
+        };
+        let folder = rest.trim_end_matches("/**");
+        let (named, below) = (format!("{start}{rest}"), format!("{start}{folder}/**"));
+        // `src/*` must not allow `src/a/b`.
+        let is_folder = !rest
+            .rsplit('/')
+            .next()
+            .is_some_and(|last| last.contains('*'));
+        let exact = if is_folder {
+            vec![&named, &below]
+        } else {
+            vec![&named]
+        };
+        Ok(Self {
+            anchor,
+            exact: compile(&exact, false)?,
+            wide: compile(&[&format!("{start}{folder}"), &below], true)?,
+            names: folder.split('/').map(str::to_owned).collect(),
+        })
+    }
+
+    /// Whether the location is surely one of the glob's. This is the test of an allow.
+    pub(crate) fn covers(&self, location: &Location, places: &Places) -> bool {
+        let path = self.path_of(location, places);
+        location.path.is_known() && path.is_some_and(|path| self.exact.is_match(path))
+    }
+
+    /// Whether the location may be one of the glob's. This is the test of a denial or a question.
+    pub(crate) fn catches(&self, location: &Location, places: &Places) -> bool {
+        let path = self.wide_path_of(location, places);
+        path.is_some_and(|path| self.wide.is_match(path) || self.may_be_meant(location, path))
+    }
+
+    /// The same, with the wildcards of a line taken as letters.
+    pub(crate) fn catches_as_written(&self, location: &Location, places: &Places) -> bool {
+        let path = self.wide_path_of(location, places);
+        path.is_some_and(|path| self.wide.is_match(path))
+    }
+
+    /// Whether a wildcard of the line stands for the glob's names, as `.env*` does for `.env`.
+    /// A bare `*` does not count, or a search of the whole project would always be caught.
+    fn may_be_meant(&self, location: &Location, path: &str) -> bool {
+        let given: Vec<&str> = path.split('/').collect();
+        let starts = match self.anchor {
+            Anchor::Anywhere => given.len(),
+            _ => 1,
+        };
+        let is_meant = |part: &[&str]| {
+            let mut pairs = part.iter().zip(&self.names);
+            part.iter().any(|name| !name.trim_matches('*').is_empty())
+                && pairs.all(|(name, known)| location.may_name(name, known))
+        };
+        given.windows(self.names.len()).take(starts).any(is_meant)
+    }
+
+    fn wide_path_of<'l>(&self, location: &'l Location, places: &Places) -> Option<&'l str> {
+        let anywhere = (self.anchor == Anchor::Anywhere).then(|| location.text());
+        self.path_of(location, places).or(anywhere)
+    }
+
+    fn path_of<'l>(&self, location: &'l Location, places: &Places) -> Option<&'l str> {
+        match self.anchor {
+            Anchor::Project | Anchor::Anywhere => location.below(&places.project),
+            Anchor::Home => location.below(places.first_home()),
+            Anchor::Root => location.text().strip_prefix('/'),
+        }
+    }
+}
+
+fn compile(globs: &[&String], in_any_case: bool) -> Result<GlobSet, &'static str> {
+    const ADVICE: &str = "check the brackets and braces of its glob";
+    let mut set = GlobSetBuilder::new();
+    for glob in globs {
+        let glob = GlobBuilder::new(glob)
+            .literal_separator(true)
+            .case_insensitive(in_any_case)
+            .build();
+        set.add(glob.map_err(|_| ADVICE)?);
+    }
+    set.build().map_err(|_| ADVICE)
+}

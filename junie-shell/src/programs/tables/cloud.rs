@@ -1,0 +1,99 @@
+//! Infrastructure as code, clouds and hosting.
+
+use crate::programs::arguments::Arguments;
+use crate::programs::program::{Program, program};
+use crate::risk::Risk::{self, Credentials, Data, Live, Merge, Publish};
+use crate::wildcard::matches_any;
+
+pub(super) const PROGRAMS: &[Program] = &[
+    program("terraform tofu terragrunt")
+        .long_options()
+        .valued("-var -var-file -target")
+        .outputs("-out")
+        .asks(&[
+            ("apply|destroy|import|taint|untaint|force-unlock|refresh !-help", Live),
+            ("run-all|run apply|destroy", Live),
+            ("state rm|mv|push|replace-provider", Live),
+            ("workspace delete", Live),
+        ])
+        .reads(&["version"]),
+    program("pulumi")
+        .valued("-s --stack -C --cwd")
+        .asks(&[("up|update|destroy|down|import|refresh|cancel", Live), ("stack|state rm|delete", Live), ("--show-secrets", Credentials)]),
+    program("cdk aws-cdk cdktf sam serverless sls sst copilot amplify azd kamal cap eb nomad dep")
+        .valued("--profile --stage")
+        .asks(&[("deploy|destroy|remove|delete|bootstrap|sync|publish|push|up|down|rollback|terminate|run|stop", Live), ("* deploy|deploy:*|run", Live)]),
+    program("packer").asks(&[("build", Live)]),
+    program("ansible-playbook").asks(&[("* !-C|--check|--syntax-check|--list-tasks|--list-hosts|--list-tags", Live)]),
+    program("ansible").valued("-m -a -i").asks(&[("-a|--args !-C|--check", Live)]),
+    program("ansible-vault").asks(&[("view|decrypt", Credentials)]),
+    program("aws")
+        .network()
+        .valued("--profile --region --endpoint-url --output --query --exclude --include --acl --sse --storage-class")
+        .asks(&[
+            ("configure get|export-credentials", Credentials),
+            ("* get-secret-value|get-login-password|get-session-token", Credentials),
+            ("ssm --with-decryption", Credentials),
+            ("s3 rm|rb|mb|mv|website", Live),
+            ("s3 cp|sync * .. s3://*", Live),
+        ])
+        .asks_if(aws_risk),
+    program("gcloud az doctl hcloud linode-cli oci ibmcloud scw openstack")
+        .network()
+        .valued("--project --region --zone -n --name -g --resource-group --format --filter --query -o")
+        .asks(&[
+            (".. print-access-token|print-identity-token|get-access-token", Credentials),
+            ("secrets versions access", Credentials),
+            ("keyvault secret show", Credentials),
+            ("repos pr update --status=completed", Merge),
+            ("storage cp|rsync * .. gs://*", Live),
+        ])
+        .asks_if(verb_risk),
+    program("gsutil s3cmd rclone mc")
+        .network()
+        .asks(&[("rm|rb|mb|mv|del|delete|purge|put|move", Live), ("cp|rsync|sync|copy * .. *:*", Live)]),
+    program("bq").network().asks(&[("rm", Data), ("load|mk|update", Live)]),
+    program("vercel vc")
+        .valued("-t --token -S --scope --cwd")
+        .asks(&[("$ !-v|-h|--version", Live), ("deploy|redeploy|promote|rollback|remove|rm|.", Live), ("env|alias|domains|dns add|rm|set", Live)]),
+    program("netlify netlify-cli ntl firebase firebase-tools fly flyctl wrangler railway supabase surge heroku render convex dokku")
+        .network()
+        .valued("-a --app --project -e --env")
+        .asks(&[
+            ("deploy|launch|publish|up|destroy|delete|rollback|restart|scale", Live),
+            ("*:deploy|*:destroy|*:delete|*:set|*:unset|*:scale|*:restart|*:rollback|*:reset|*:release|*:push|*:disable|*:create", Live),
+            ("* deploy|publish|push|destroy|delete|set|unset|put|restart", Live),
+            ("machine|machines stop|kill|update|run", Live),
+            ("d1 --remote !list|export|info", Live),
+            ("auth:token", Credentials),
+            ("db reset", Data),
+        ]),
+    program("vault consul")
+        .network()
+        .asks(&[("read", Credentials), ("kv get", Credentials), ("write|delete", Live), ("kv put|patch|delete|destroy", Live)]),
+    program("sentry-cli").asks(&[("releases new|finalize", Publish)]),
+];
+
+/// The service is followed by an operation, and those that change nothing have a few prefixes.
+fn aws_risk(arguments: &Arguments<'_>) -> Option<Risk> {
+    let (service, operation) = (&arguments.operand(0)?.text, &arguments.operand(1)?.text);
+    let harmless = "describe* get* list* head-* batch-get-* lookup-* search* filter-* validate-* estimate-* \
+        simulate-* scan query select* tail wait help update-kubeconfig start-query package";
+    (!matches_any("s3 configure sso help", service) && !matches_any(harmless, operation))
+        .then_some(Live)
+}
+
+/// Groups are followed by a verb, at any depth.
+fn verb_risk(arguments: &Arguments<'_>) -> Option<Risk> {
+    let verbs = "create* delete* deploy update* patch remove* rm add-* set set-* start stop restart reset resize scale \
+        upgrade import restore enable disable submit up swap deallocate purge upload* publish apply destroy \
+        promote rollback failover execute terminate launch reboot config-zip";
+    let is_local = matches_any(
+        "config auth components account extension login help bicep",
+        &arguments.operand(0)?.text,
+    );
+    let mut words = arguments
+        .operands()
+        .take_while(|word| !matches_any("list describe show get* read", &word.text));
+    (!is_local && words.any(|word| matches_any(verbs, &word.text))).then_some(Live)
+}

@@ -1,0 +1,66 @@
+//! Databases, and the stores that hold secrets.
+
+use crate::programs::arguments::Arguments;
+use crate::programs::program::{Program, Runs, program};
+use crate::programs::scripts::destroys_data;
+use crate::risk::Risk::{self, Credentials, Data, Live};
+
+pub(super) const PROGRAMS: &[Program] = &[
+    program("psql mysql mariadb mongo mongosh sqlcmd clickhouse-client cqlsh")
+        .valued("-c --command -e --execute --eval -Q -q --query")
+        .statements()
+        .asks_if(statement_risk),
+    program("sqlite3 duckdb")
+        .long_options()
+        .statements()
+        .asks_if(|arguments| {
+            arguments
+                .operands()
+                .any(|statement| destroys_data(&statement.text))
+                .then_some(Data)
+        }),
+    program("dropdb dropuser").asks(&[("*", Data)]),
+    program("mysqladmin").asks(&[(".. drop", Data), (".. shutdown", Live)]),
+    program("pg_restore mongorestore").asks(&[("-c|--clean|--drop", Data)]),
+    program("pg_dump").outputs("-f --file"),
+    program("redis-cli valkey-cli")
+        .valued("-h -p -a -n -u")
+        .asks(&[("flushall|flushdb", Data), ("shutdown", Live)]),
+    program("prisma").asks(&[
+        ("migrate reset", Data),
+        ("db push --force-reset|--accept-data-loss", Data),
+        ("migrate deploy", Live),
+    ]),
+    program("flyway liquibase diesel sqlx sequelize sequelize-cli typeorm django-admin").asks(&[
+        (".. clean|dropAll|drop-all|db:drop|schema:drop|flush", Data),
+        ("database drop|reset", Data),
+    ]),
+    program("security").asks(&[(
+        "find-generic-password|find-internet-password|dump-keychain|export",
+        Credentials,
+    )]),
+    program("secret-tool pass gopass op bw").asks(&[
+        ("lookup|show|read|get", Credentials),
+        ("item get", Credentials),
+    ]),
+    program("gpg").outputs("-o --output").asks(&[(
+        "--export-secret-keys|--export-secret-subkeys !--export",
+        Credentials,
+    )]),
+    program("sops").asks(&[("-d|--decrypt", Credentials), ("decrypt", Credentials)]),
+    program("openssl")
+        .long_options()
+        .inputs("-in")
+        .outputs("-out -keyout")
+        .reads(&["version"]),
+    program("dotenv dotenvx")
+        .valued("-e -f")
+        .runs(Runs::Tool("run,")),
+];
+
+fn statement_risk(arguments: &Arguments<'_>) -> Option<Risk> {
+    let mut statements = arguments.values("-c --command -e --execute --eval -Q -q --query");
+    statements
+        .any(|statement| destroys_data(&statement.text))
+        .then_some(Data)
+}
