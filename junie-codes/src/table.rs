@@ -237,6 +237,26 @@ codes! {
     /// Further skipped lines are not reported.
     PROTOCOL_DIAGNOSTICS_CAPPED = "junie_protocol_diagnostics_capped": Warning;
 
+    // Snapshots, undo and worktrees
+    /// The project has too many files or bytes to record, so the turn has no diff and no undo.
+    SNAPSHOT_SKIPPED = "junie_snapshot_skipped": Warning;
+    /// A file could not be recorded, saved or restored.
+    SNAPSHOT_FAILED = "junie_snapshot_failed": Warning, Other;
+    /// The turn wrote a key into a file of the project, or into a commit.
+    SECRET_IN_PROJECT = "junie_secret_in_project": Failure, Warning;
+    /// The turn changed a Git hook, or a Git setting that runs a program.
+    GIT_HOOKS_CHANGED = "junie_git_hooks_changed": Warning;
+    /// There is no record of what that turn changed.
+    TURN_NOT_RECORDED = "junie_turn_not_recorded": Other;
+    /// No turn is left to undo, or no undo to redo.
+    NOTHING_TO_UNDO = "junie_nothing_to_undo": Other;
+    /// `undo` or `redo` changed nothing, because it could have overwritten other work.
+    UNDO_REFUSED = "junie_undo_refused": Other;
+    /// The session's worktree could not be made or removed.
+    WORKTREE_FAILED = "junie_worktree_failed": Refusal, Other;
+    /// A new worktree starts at `HEAD`, without the checkout's uncommitted work.
+    WORKTREE_WORK_LEFT_OUT = "junie_worktree_work_left_out": Warning;
+
     // Other commands
     /// A command could not write to stdout.
     OUTPUT_FAILED = "junie_output_failed": Other;
