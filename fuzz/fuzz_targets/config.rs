@@ -3,7 +3,7 @@
 
 mod planted;
 
-use junie_session::Config;
+use junie_config::Config;
 use planted::{KEY, planted};
 use serde_json::Value;
 

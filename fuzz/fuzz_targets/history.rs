@@ -3,7 +3,7 @@
 
 use std::io::Cursor;
 
-use junie_env::{History, HistoryRecord};
+use junie_store::{History, HistoryRecord};
 
 const LATER_TURN: &[u8] = br#"
 {"type":"turn","data":{"number":3,"startedAt":1,"prompt":"later"}}

@@ -6,7 +6,8 @@ mod planted;
 
 use std::path::Path;
 
-use junie_env::{McpServers, Passed, Platform, SessionDir, Staging, Vars};
+use junie_assets::{McpServers, Passed, Staging};
+use junie_env::{Platform, SessionDir, Vars};
 use planted::{KEY, planted};
 use serde_json::Value;
 
@@ -39,9 +40,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     staging.assets.mcp_servers = servers;
     staging.passed = Passed::new(&ambient).env(["B"]).secrets(["A"]);
     let scratch = tempfile::tempdir().unwrap();
-    let lock = SessionDir::new(&scratch, "fuzz".parse().unwrap()).lock();
-    let staged = lock.unwrap().stage(project, &staging, &ambient.secrets());
-    let staged = staged.unwrap();
+    let dir = SessionDir::new(&scratch, "fuzz".parse().unwrap());
+    let staged = staging.stage(&dir, project, &ambient.secrets()).unwrap();
 
     let file = std::fs::read_to_string(staged.mcp.join("mcp.json")).unwrap();
     let shown = format!("{file}{:?}", staged.warnings);

@@ -6,6 +6,7 @@ use std::{fs, io};
 use sha1::{Digest, Sha1};
 
 use crate::error::Error;
+use crate::files::FileError;
 use crate::variables::{Vars, project_entry};
 
 /// The user's own home, even under a host that has replaced `HOME`.
@@ -28,7 +29,9 @@ pub fn real_home(vars: &Vars) -> Result<PathBuf, Error> {
 /// What [`real_home`] gives, or [`Error::Io`] if a relative folder cannot be made absolute.
 pub fn bootstrap_dir(vars: &Vars) -> Result<PathBuf, Error> {
     match entry(vars, "PACKAGE_CACHE_DIR") {
-        Some(folder) => std::path::absolute(folder).map_err(Error::io("resolve", folder.as_ref())),
+        Some(folder) => {
+            Ok(std::path::absolute(folder).map_err(FileError::of("resolve", folder.as_ref()))?)
+        }
         None => Ok(real_home(vars)?.join(".oneworks").join("bootstrap")),
     }
 }
@@ -63,7 +66,7 @@ pub fn project_homes(vars: &Vars) -> Result<Vec<PathBuf>, Error> {
     let projects = projects_dir(vars)?;
     let entries = match fs::read_dir(&projects) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        other => other.map_err(Error::io("list", &projects))?,
+        other => other.map_err(FileError::of("list", &projects))?,
     };
     let paths = entries.flatten().map(|entry| entry.path());
     let mut homes: Vec<PathBuf> = paths.filter(|path| path.is_dir()).collect();
@@ -75,7 +78,7 @@ pub fn project_homes(vars: &Vars) -> Result<Vec<PathBuf>, Error> {
 ///
 /// The project home cannot, since it goes by a bare repository's parent. A folder outside any
 /// repository stands for itself, so that `git init` changes nothing.
-pub(crate) fn repository_of(project: &Path) -> PathBuf {
+pub fn repository_of(project: &Path) -> PathBuf {
     let project = resolved(project);
     match project.ancestors().find_map(git_common_dir) {
         Some(git_dir) if git_dir.ends_with(".git") => git_dir.parent().unwrap_or(&git_dir).into(),

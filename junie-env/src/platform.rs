@@ -2,7 +2,6 @@
 
 /// Whose rules apply to variables, paths and quoting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Platform {
     /// Linux, and any other Unix but macOS.
     Linux,

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use junie_words::words;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
@@ -40,30 +41,28 @@ pub struct CliConfig {
     pub mirror: Option<String>,
 }
 
-/// Where to look for Junie.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Source {
-    /// The adapter's own install.
-    Managed,
-    /// The user's, on `PATH`.
-    System,
-    /// The one at `path`.
-    Path,
+words! {
+    /// Where to look for Junie.
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+    Source, "source", junie_codes::CONFIG_INVALID {
+        /// The adapter's own install.
+        Managed = "managed",
+        /// The user's, on `PATH`.
+        System = "system",
+        /// The one at `path`.
+        Path = "path",
+    }
 }
 
-/// How to install the managed build.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Route {
-    /// JetBrains' release archive, checked against its digest.
-    Archive,
-    /// The npm package.
-    Npm,
+words! {
+    /// How to install the managed build.
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+    Route, "installer", junie_codes::CONFIG_INVALID {
+        /// JetBrains' release archive, checked against its digest.
+        Archive = "archive",
+        /// The npm package.
+        Npm = "npm",
+    }
 }
 
 /// YAML reads `2651.4` as a number. Only the pin is taken so, since 3110.10 would become 3110.1.

@@ -1,71 +1,10 @@
 //! The closed sets of words that config, flags and events share.
 
-use std::fmt;
-use std::str::FromStr;
-
-use serde::{Deserialize, Deserializer, Serialize, de};
-
-use crate::error::Error;
-
-/// Declares one table of words; parsing, printing, serde and the schema all derive from it.
-/// A word is read in any case, and written as the table spells it.
-macro_rules! words {
-    (
-        $(#[$meta:meta])*
-        $name:ident, $what:literal, $code:path {
-            $($(#[$variant_meta:meta])* $variant:ident = $word:literal,)+
-        }
-    ) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        #[non_exhaustive]
-        pub enum $name {
-            $($(#[$variant_meta])* #[serde(rename = $word)] $variant,)+
-        }
-
-        impl $name {
-            /// Every value, in the order that messages and schemas list them.
-            pub const ALL: &'static [Self] = &[$(Self::$variant),+];
-
-            /// The word as config and flags spell it.
-            pub const fn as_str(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $word,)+
-                }
-            }
-        }
-
-        impl FromStr for $name {
-            type Err = Error;
-
-            fn from_str(word: &str) -> Result<Self, Error> {
-                let is_meant = |value: &&Self| value.as_str().eq_ignore_ascii_case(word);
-                Self::ALL.iter().find(is_meant).copied().ok_or(Error::UnknownWord {
-                    what: $what,
-                    code: $code,
-                    accepted: &[$($word),+],
-                })
-            }
-        }
-
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let word = String::deserialize(deserializer)?;
-                word.parse().map_err(|_| de::Error::unknown_variant(&word, &[$($word),+]))
-            }
-        }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.pad(self.as_str())
-            }
-        }
-    };
-}
+use junie_words::words;
 
 words! {
     /// The model provider that Junie calls with the user's own key.
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
     Provider, "provider", junie_codes::PROVIDER_INVALID {
         /// OpenAI.
         OpenAi = "openai",
@@ -86,6 +25,7 @@ words! {
 
 words! {
     /// How hard the model thinks. These are all the levels that the pinned Junie advertises.
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
     Effort, "effort", junie_codes::EFFORT_INVALID {
         /// The quickest and cheapest.
         Low = "low",
@@ -98,6 +38,7 @@ words! {
 
 words! {
     /// Which of Junie's agents takes the task.
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
     AgentMode, "agent mode", junie_codes::AGENT_MODE_INVALID {
         /// The task agent.
         Classic = "classic",
@@ -109,6 +50,7 @@ words! {
 words! {
     /// The host's permission mode. Headless Junie asks nobody, so only `plan` changes a turn.
     #[derive(Default)]
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
     PermissionMode, "permission mode", junie_codes::PERMISSION_MODE_INVALID {
         /// No restriction beyond the configured policy.
         #[default]
@@ -127,6 +69,7 @@ words! {
 words! {
     /// Who reads Junie's output.
     #[derive(Default)]
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
     Mode, "mode", junie_codes::MODE_INVALID {
         /// The adapter does, and turns it into events.
         #[default]

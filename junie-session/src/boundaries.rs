@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use junie_args::ArgPolicy;
-use junie_env::JanitorProgram;
 use junie_hooks::{Approver, HookHandler, Relay};
 use junie_install::CliProvider;
 use junie_process::{Control, Launcher, SystemLauncher};
 use junie_scrub::Scrub;
+use junie_store::JanitorProgram;
 
 use crate::{FileStore, SessionStore};
 

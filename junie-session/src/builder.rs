@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use junie_args::ArgPolicy;
-use junie_env::{Assets, EnvSource, JanitorProgram, ProcessEnv, SessionName};
+use junie_assets::Assets;
+use junie_env::{EnvSource, ProcessEnv, SessionName};
 use junie_hooks::{Approver, HookHandler, Relay, ToolFilter};
 use junie_install::CliProvider;
 use junie_policy::Lists;
 use junie_process::Launcher;
 use junie_protocol::{Init, Mode, PermissionMode};
 use junie_scrub::Scrub;
+use junie_store::JanitorProgram;
 use serde_json::Value;
 
 use crate::boundaries::Boundaries;

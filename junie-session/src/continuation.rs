@@ -6,7 +6,6 @@ use crate::Error;
 
 /// How a session relates to an earlier one of its name. After one success it always resumes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Continuation {
     /// Continues it, or creates it if there is none.
     #[default]

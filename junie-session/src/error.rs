@@ -113,7 +113,13 @@ macro_rules! from_errors {
 
 from_errors!(
     junie_args::Error,
+    junie_assets::Error,
+    junie_config::Error,
     junie_env::Error,
+    junie_env::files::FileError,
+    junie_share::Error,
+    junie_store::Error,
+    junie_words::UnknownWord,
     junie_hooks::Error,
     junie_install::Error,
     junie_process::Error,

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use junie_env::{McpToolLists, Vars};
+use junie_assets::McpToolLists;
+use junie_env::Vars;
 use junie_hooks::{
     Checks, Gate, GateBuilder, HandlerError, HookContext, HookEvent, HookHandler, HookInput,
     HookOutput, Policy, Verify,

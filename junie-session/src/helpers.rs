@@ -7,5 +7,5 @@
 /// keys until the session's next turn, unless it names a [`janitor`](crate::SessionBuilder::janitor).
 pub fn helpers_if_invoked() {
     junie_hooks::relay_if_invoked();
-    junie_env::janitor_if_invoked();
+    junie_store::janitor_if_invoked();
 }

@@ -1,11 +1,8 @@
 //! Reads the files that a config names. A relative path starts at the project.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytes;
-use junie_env::ModelProfile;
+use junie_assets::ModelProfile;
 use junie_hooks::OutputSchema;
 use serde_json::Value;
 
@@ -48,7 +45,7 @@ pub(crate) fn output_schema(options: &Options) -> Result<Option<OutputSchema>, E
         None => return Ok(None),
         Some(Value::String(file)) => {
             let file = options.project.join(file);
-            junie_env::read_document(&text("the output schema", &file)?).map_err(|cause| {
+            junie_document::read_document(&text("the output schema", &file)?).map_err(|cause| {
                 let message = format!("the output schema {} {cause}", file.display());
                 Error::new(junie_codes::OUTPUT_SCHEMA_INVALID, message).caused_by(cause)
             })?
@@ -59,28 +56,7 @@ pub(crate) fn output_schema(options: &Options) -> Result<Option<OutputSchema>, E
 }
 
 fn text(what: &str, file: &Path) -> Result<String, Error> {
-    let refusal =
-        |code, problem: &str| Error::new(code, format!("{what} {} {problem}", file.display()));
-    let mut text = String::new();
-    let limit = Config::MAX_BYTES as u64 + 1;
-    match File::open(file).and_then(|file| {
-        DecodeReaderBytes::new(file)
-            .take(limit)
-            .read_to_string(&mut text)
-    }) {
-        Ok(length) if length <= Config::MAX_BYTES => Ok(text),
-        Ok(_) => Err(refusal(
-            junie_codes::INPUT_TOO_LARGE,
-            "is over 1 MiB; check that it is the right one",
-        )),
-        Err(cause) if cause.kind() == io::ErrorKind::InvalidData => Err(refusal(
-            junie_codes::INPUT_NOT_TEXT,
-            "is not UTF-8 text; save it as UTF-8",
-        )),
-        Err(cause) => Err(refusal(
-            junie_codes::INPUT_UNREADABLE,
-            &format!("cannot be read: {cause}; check its path"),
-        )
-        .caused_by(cause)),
-    }
+    junie_document::read_text_file(file, Config::MAX_BYTES).map_err(|cause| {
+        Error::new(cause.code(), format!("{what} {} {cause}", file.display())).caused_by(cause)
+    })
 }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use junie_env::{Assets, SessionName};
+use junie_assets::Assets;
+use junie_env::SessionName;
 use junie_hooks::ToolFilter;
 use junie_policy::Lists;
 use junie_protocol::{Mode, PermissionMode};

@@ -1,7 +1,8 @@
 //! Decides what one turn will do. It touches no file, clock or process.
 
 use junie_args::{Invocation, Prompt};
-use junie_env::{Passed, Staged, Staging, Vars, key_variables};
+use junie_assets::{Passed, Staged, Staging};
+use junie_env::{Vars, key_variables};
 use junie_hooks::OutputSchema;
 use junie_install::Cli;
 use junie_protocol::{CliVersion, Decoder, Init, Mode, PermissionMode, Problem};
@@ -11,7 +12,7 @@ use crate::Error;
 use crate::continuation::{Past, Start};
 use crate::memory::Memory;
 use crate::redactor::Redactor;
-use crate::sandbox::{Sandbox, SandboxMode};
+use crate::sandbox::Sandbox;
 use crate::settings::Settings;
 
 /// A prompt that suits the mode and holds no key.
@@ -64,7 +65,6 @@ pub(crate) struct Facts {
 pub(crate) struct Plan {
     /// It lacks only the paths, which staging gives.
     pub(crate) invocation: Invocation,
-    /// It lacks only the gate's hooks.
     pub(crate) staging: Staging,
     pub(crate) init: Init,
     pub(crate) warnings: Vec<Problem>,
@@ -104,7 +104,7 @@ impl Plan {
         let paths = &mut self.invocation.paths;
         paths.project = settings.options.project.clone();
         paths.cache = settings.dir.cache();
-        paths.config = staged.config.clone();
+        paths.config = settings.dir.config_file();
         paths.guidelines = staged.guidelines.clone().unwrap_or_default();
         paths.mcp = staged.mcp.clone();
         paths.skills = staged.skills.clone();
@@ -195,14 +195,15 @@ fn staging(settings: &Settings, redactor: &Redactor, facts: &Facts) -> Staging {
             .as_ref()
             .map(OutputSchema::instructions),
     ];
-    let mut staging = Staging::default();
-    staging.assets = options.assets.clone();
+    let mut staging = Staging {
+        assets: options.assets.clone(),
+        ..Staging::default()
+    };
     staging.assets.system_prompt = redactor.scrub(&options.assets.system_prompt).into_owned();
     staging.plan = options.permission_mode == PermissionMode::Plan;
     staging.instructions = instructions.into_iter().flatten().collect();
     staging.config_content = config.config_content.clone();
     staging.settings_in_flags = in_flags.into_iter().flatten().collect();
-    staging.with_tmp = config.sandbox.mode != SandboxMode::Off;
     staging.passed = Passed::new(&facts.vars)
         .env(config.pass_env.iter().map(|name| name.as_str()))
         .secrets(config.pass_secrets.iter().map(|name| name.as_str()))

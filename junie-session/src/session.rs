@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use junie_env::{SessionDir, Vars};
+use junie_env::Vars;
 use junie_process::Control;
 use junie_protocol::{Init, TurnResult};
+use junie_store::StoredSession;
 use tokio::sync::{Mutex, watch};
 
 use crate::boundaries::Boundaries;
@@ -52,7 +53,7 @@ impl Session {
     }
 
     /// The session's name and folders.
-    pub fn dir(&self) -> &SessionDir {
+    pub fn dir(&self) -> &StoredSession {
         &self.settings.dir
     }
 

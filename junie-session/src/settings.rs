@@ -4,10 +4,11 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use junie_args::{ExtraOptions, Invocation, Model, ReservedFlags};
-use junie_env::{ChildEnv, SessionDir, SessionName, Vars};
+use junie_env::{ChildEnv, SessionName, Vars};
 use junie_hooks::OutputSchema;
 use junie_install::CliProvider;
 use junie_scrub::{KnownSecrets, Scrub, Scrubber};
+use junie_store::StoredSession;
 
 use crate::boundaries::Boundaries;
 use crate::named_files;
@@ -21,7 +22,7 @@ pub(crate) struct Settings {
     pub(crate) boundaries: Boundaries,
     pub(crate) cli: Box<dyn CliProvider>,
     pub(crate) state_dir: PathBuf,
-    pub(crate) dir: SessionDir,
+    pub(crate) dir: StoredSession,
     /// What every turn's command line has in common.
     pub(crate) invocation: Invocation,
     pub(crate) child_env: ChildEnv,
@@ -50,7 +51,7 @@ impl Settings {
                 "the state folder",
             )?,
         };
-        let dir = SessionDir::new(
+        let dir = StoredSession::new(
             &state_dir,
             options.name.clone().map_or_else(random_name, Ok)?,
         );
@@ -120,7 +121,7 @@ fn invocation(
 
 fn refuse_keys_in_arguments(
     invocation: &Invocation,
-    dir: &SessionDir,
+    dir: &StoredSession,
     project: &Path,
     keys: &KnownSecrets,
 ) -> Result<(), Error> {

@@ -5,10 +5,8 @@ use serde_json::Value;
 
 use crate::tools::{cargo, packages, read};
 
-const LIBRARIES: &[&str] = &[
-    "protocol", "scrub", "shell", "policy", "args", "env", "process", "sandbox", "hooks",
-    "install", "session",
-];
+/// These compose the others, so they may use any crate.
+const ON_TOP: [&str; 2] = ["session", "adapter"];
 const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("codes", &[]),
     ("protocol", &[]),
@@ -17,15 +15,28 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("policy", &["shell"]),
     ("args", &["protocol"]),
     ("env", &["protocol", "scrub"]),
+    ("words", &[]),
+    ("document", &[]),
+    ("store", &["protocol", "scrub", "env"]),
+    ("assets", &["protocol", "scrub", "env", "document"]),
+    ("share", &["protocol", "scrub", "env"]),
+    (
+        "config",
+        &[
+            "protocol", "document", "env", "share", "policy", "hooks", "install",
+        ],
+    ),
     ("process", &[]),
     ("sandbox", &["process"]),
     ("hooks", &["scrub", "process", "shell", "policy"]),
     ("install", &["protocol", "env", "process"]),
-    ("session", LIBRARIES),
-    ("adapter", LIBRARIES),
     ("fixtures", &[]),
 ];
-const WITHOUT_RUNTIME: &[&str] = &["protocol", "scrub", "shell", "policy", "args", "env"];
+/// Every crate has errors and named values.
+const FOR_ALL: [&str; 2] = ["codes", "words"];
+const WITHOUT_RUNTIME: &[&str] = &[
+    "protocol", "scrub", "shell", "policy", "args", "env", "document", "store", "assets", "share",
+];
 
 pub(crate) fn check() -> Result<()> {
     let breaches: Vec<_> = packages()?.iter().flat_map(breaches).collect();
@@ -48,7 +59,7 @@ pub(crate) fn check() -> Result<()> {
 }
 
 fn breaches(package: &Value) -> Vec<String> {
-    let Some(name) = short_name(package) else {
+    let Some(name) = short_name(package).filter(|name| !ON_TOP.contains(name)) else {
         return Vec::new();
     };
     let Some((_, allowed)) = MAY_DEPEND_ON.iter().find(|(listed, _)| *listed == name) else {
@@ -58,8 +69,7 @@ fn breaches(package: &Value) -> Vec<String> {
     dependencies
         .filter(|dependency| dependency["kind"] != "dev")
         .filter_map(short_name)
-        // Every crate has errors, so every crate may use the table of codes.
-        .filter(|dependency| *dependency != "codes" && !allowed.contains(dependency))
+        .filter(|dependency| !FOR_ALL.contains(dependency) && !allowed.contains(dependency))
         .map(|dependency| format!("junie-{name} may not depend on junie-{dependency}"))
         .collect()
 }

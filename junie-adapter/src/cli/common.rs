@@ -81,8 +81,8 @@ impl SetupArgs {
         let mut layers = ConfigLayers::default();
         for path in self.config_files() {
             let input = Input::new("the config", &path);
-            let in_file = |error: Error| match input.is_stdin() {
-                true => error,
+            let in_file = |error: junie_config::Error| match input.is_stdin() {
+                true => error.into(),
                 false => Error::new(error.code(), format!("{}: {error}", path.display())),
             };
             layers = layers
@@ -93,7 +93,7 @@ impl SetupArgs {
     }
 
     pub(crate) fn load_config(&self) -> Result<Config, Error> {
-        self.config_layers()?.build()
+        Ok(self.config_layers()?.build()?)
     }
 
     pub(crate) fn installer(&self, config: &Config, project: &Path) -> Installer {

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use junie_env::Share;
 use junie_policy::Preset;
 use junie_protocol::{Effort, Provider};
 use junie_session::sandbox::SandboxMode;
 use junie_session::{Config, ConfigLayers, Error};
+use junie_share::Share;
 use serde_json::{Map, Value};
 
 use super::words::Words;
@@ -146,8 +146,9 @@ impl SettingFlags {
             let Some(value) = flag.value(&self.0)? else {
                 continue;
             };
-            let named =
-                |error: Error| Error::new(error.code(), format!("`--{}`: {error}", flag.name));
+            let named = |error: junie_config::Error| {
+                Error::new(error.code(), format!("`--{}`: {error}", flag.name))
+            };
             layers = layers.overrides(flag.entry(value), &[]).map_err(named)?;
         }
         Ok(layers)
@@ -203,7 +204,7 @@ fn absolute_path(typed: &str) -> Result<Value, Error> {
 fn schema_file(typed: &str) -> Result<Value, Error> {
     let input = Input::new("the output schema", Path::new(typed));
     let invalid = |problem: &str| input.error(junie_codes::OUTPUT_SCHEMA_INVALID, problem);
-    match junie_env::read_document(&input.text(Config::MAX_BYTES)?) {
+    match junie_document::read_document(&input.text(Config::MAX_BYTES)?) {
         Ok(schema @ (Value::Object(_) | Value::Bool(_))) => Ok(schema),
         Ok(_) => Err(invalid(
             "is not a JSON Schema; write one such as {\"type\": \"object\"}",

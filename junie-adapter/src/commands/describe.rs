@@ -1,11 +1,12 @@
 //! `capabilities`, `schema` and `completions`: the adapter describes itself.
 
 use clap::CommandFactory;
-use junie_env::{AUTH_VARIABLES, Share};
+use junie_env::AUTH_VARIABLES;
 use junie_policy::Preset;
 use junie_protocol::{AgentMode, CliVersion, Effort, Event, Mode, PermissionMode, Provider};
 use junie_session::sandbox::SandboxMode;
 use junie_session::{Config, Error};
+use junie_share::Share;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 

@@ -4,10 +4,12 @@ use std::fmt::Write as _;
 use std::io::{self, Write as _};
 use std::path::Path;
 
-use junie_env::{EnvSource, ProcessEnv, SessionDir, Share, Vars};
+use junie_env::{EnvSource, ProcessEnv, Vars};
 use junie_scrub::{KnownSecrets, Scrub};
 use junie_session::Error;
 use junie_session::sandbox::{Layout, Sandbox, SandboxConfig, SandboxMode};
+use junie_share::Share;
+use junie_store::StoredSession;
 use serde_json::json;
 
 use crate::cli::{InitArgs, user_config_file};
@@ -63,13 +65,15 @@ pub(crate) fn init(args: &InitArgs, secrets: &KnownSecrets) -> Result<Status, Er
 
 fn try_sandbox(vars: &Vars, project: &Path, state_dir: &Path) -> Result<(), Error> {
     let state_dir = std::path::absolute(state_dir).unwrap_or_else(|_| state_dir.to_owned());
-    let dir = SessionDir::new(&state_dir, "init".parse()?);
+    let dir = StoredSession::new(&state_dir, "init".parse()?);
     // The file is for every project. The home is none, so there only the system is in question.
     if junie_env::real_home(vars)?.starts_with(project) && junie_sandbox::is_available() {
         return Ok(());
     }
-    let mut config = SandboxConfig::default();
-    config.mode = SandboxMode::Workspace;
+    let config = SandboxConfig {
+        mode: SandboxMode::Workspace,
+        ..SandboxConfig::default()
+    };
     Sandbox::plan(&config, &Layout::new(project, &state_dir, &dir), vars).map(drop)
 }
 
@@ -93,7 +97,7 @@ impl Findings {
     fn config(&self) -> String {
         let mut shares = String::new();
         for (share, reason) in &self.shares {
-            let name = share.name();
+            let name = share.as_str();
             let _ = match reason {
                 Some(reason) => writeln!(shares, "  - {name:<7} # {reason}"),
                 None => writeln!(shares, "  # - {name}"),
@@ -131,7 +135,7 @@ policy:
 
     fn summary(&self) -> String {
         let found = self.shares.iter().filter(|(_, reason)| reason.is_some());
-        let names: Vec<_> = found.map(|(share, _)| share.name()).collect();
+        let names: Vec<_> = found.map(|(share, _)| share.as_str()).collect();
         let shares = match names.is_empty() {
             true => "none found".to_owned(),
             false => names.join(", "),

@@ -46,7 +46,11 @@ fn load_config(args: &CheckArgs) -> Result<Config, Error> {
     if let Some(preset) = &args.preset {
         keys.insert("policy".to_owned(), json!({ "preset": preset }));
     }
-    args.setup().config_layers()?.overrides(keys, &[])?.build()
+    Ok(args
+        .setup()
+        .config_layers()?
+        .overrides(keys, &[])?
+        .build()?)
 }
 
 fn places(args: &CheckArgs) -> Places {

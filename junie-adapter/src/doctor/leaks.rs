@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::time::SystemTime;
 
-use junie_env::{EnvSource, ProcessEnv, search_for_keys};
+use junie_env::{EnvSource, ProcessEnv};
 use junie_scrub::KnownSecrets;
 use junie_session::Error;
+use junie_store::search_for_keys;
 
 /// It reads the scratch folder, and what has changed in `~/.junie`, which Junie must not reach.
 pub(super) fn search(

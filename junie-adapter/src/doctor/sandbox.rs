@@ -4,10 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
-use junie_env::{Platform, SessionDir, Vars};
+use junie_env::{Platform, Vars};
 use junie_process::{Command, Confinement};
 use junie_session::Error;
 use junie_session::sandbox::{Layout, Sandbox, SandboxConfig, SandboxMode};
+use junie_store::StoredSession;
 use tempfile::TempDir;
 
 use super::report::{Check, Report};
@@ -70,7 +71,7 @@ fn plan(
 ) -> Result<Sandbox, Error> {
     let absolute = |path| std::path::absolute(path).unwrap_or_default();
     let (project, state_dir) = (absolute(project), absolute(state_dir));
-    let dir = SessionDir::new(&state_dir, "doctor".parse()?);
+    let dir = StoredSession::new(&state_dir, "doctor".parse()?);
     let layout = Layout::new(&project, &state_dir, &dir);
     Sandbox::plan(config, &layout, vars)?.ok_or_else(|| failure("it is off"))
 }

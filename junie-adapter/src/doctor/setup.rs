@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use junie_env::{EnvSource, ProcessEnv, ProjectAssets, SessionDir, Vars, key_variables};
+use junie_assets::ProjectAssets;
+use junie_env::{EnvSource, ProcessEnv, Vars, key_variables};
 use junie_install::Cli;
 use junie_protocol::CliVersion;
 use junie_session::{Config, Error};
+use junie_store::StoredSession;
 
 use super::report::{Check, Report};
 use super::{hooks, sandbox, tools};
@@ -143,7 +145,7 @@ fn state(folder: &Path) -> Result<String, Error> {
         );
         Error::new(junie_codes::STATE_IO, message)
     })?;
-    let sessions = SessionDir::list(folder)?;
+    let sessions = StoredSession::list(folder)?;
     for session in &sessions {
         session.dir.read_id()?;
     }

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use junie_env::{SessionDir, Share, Shared, Vars};
+use junie_env::Vars;
 use junie_process::{Command, Confinement};
 use junie_session::sandbox::{Layout, Sandbox};
 use junie_session::{Config, Error};
+use junie_share::{Share, Shared};
+use junie_store::StoredSession;
 
 use super::report::{Check, Report};
 use crate::status::out_of_resources;
@@ -74,7 +76,7 @@ impl Examiner<'_> {
     }
 
     async fn check_tool(&self, share: Share, session: &Scratch) -> Result<Check, Error> {
-        let name = share.name();
+        let name = share.as_str();
         let program = share.installed(self.vars, self.project);
         // A project's own wrapper, such as `gradlew`, would download. It needs a JVM, though.
         let Some(program) = program.or(has_wrapper(share, self.project).then_some("java")) else {
@@ -158,7 +160,7 @@ impl Examiner<'_> {
 
     fn scratch(&self, shares: &[Share]) -> Result<Scratch, Error> {
         let folder = tempfile::tempdir().map_err(out_of_resources)?;
-        let dir = SessionDir::new(folder.path(), "doctor".parse()?);
+        let dir = StoredSession::new(folder.path(), "doctor".parse()?);
         std::fs::create_dir_all(dir.home()).map_err(out_of_resources)?;
         let mut child = self.config.child_env();
         let mut sharing = self.config.sharing();

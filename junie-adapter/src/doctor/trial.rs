@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, future, io};
 
-use junie_env::{Assets, NetworkConfig};
+use junie_assets::Assets;
+use junie_env::NetworkConfig;
 use junie_hooks::{Decision, PolicyConfig};
 use junie_install::Cli;
 use junie_protocol::{DeniedCall, Event, Report};
@@ -228,9 +229,10 @@ impl<'a> Trial<'a> {
 
 /// The user's own paths mean nothing in a scratch project.
 pub(super) fn only_mode(mode: SandboxMode) -> SandboxConfig {
-    let mut config = SandboxConfig::default();
-    config.mode = mode;
-    config
+    SandboxConfig {
+        mode,
+        ..SandboxConfig::default()
+    }
 }
 
 pub(super) fn scratch_failure(cause: io::Error) -> Error {

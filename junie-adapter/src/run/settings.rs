@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use junie_env::{Assets, Link, MAX_DOCUMENT_BYTES, McpServers, SessionDir};
+use junie_assets::{Assets, Link, McpServers};
+use junie_document::MAX_DOCUMENT_BYTES;
 use junie_process::{Child, Command, Launcher, SystemLauncher};
 use junie_protocol::Mode;
 use junie_session::{Continuation, Error, Session, SessionBuilder};
+use junie_store::StoredSession;
 
 use super::prompt::{self, prose};
 use super::question::TerminalApprover;
@@ -32,7 +34,7 @@ pub(super) fn builder(
     let name = match &args.session {
         Some(name) => Some(name.parse()?),
         None if continuation == Continuation::Auto => None,
-        None => Some(SessionDir::latest(&state_dir, &project)?.name().clone()),
+        None => Some(StoredSession::latest(&state_dir, &project)?.name().clone()),
     };
     let progress = status_line.clone();
     let installer = args.setup.installer(&config, &project);
@@ -77,7 +79,7 @@ fn assets(args: &RunArgs) -> Result<Assets, Error> {
     }
     for file in &args.mcp_config {
         let text = Input::new("the MCP config", file).text(MAX_DOCUMENT_BYTES)?;
-        let in_file = |error: junie_env::Error| {
+        let in_file = |error: junie_assets::Error| {
             Error::new(error.code(), format!("{}: {error}", file.display()))
         };
         assets

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use junie_env::{Platform, SessionDir, SessionEntry, Vars};
+use junie_env::{Platform, SessionDir, Vars};
 use junie_hooks::{Answer, Approver, HandlerError, HookHandler, HookInput, HookOutput, Question};
 use junie_protocol::{ConfirmedId, NativeId};
 use junie_scrub::{KnownSecrets, Scrub};
 use junie_session::{AsyncEnvSource, Error, SessionStore, StoreError, async_trait};
+use junie_store::SessionEntry;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 

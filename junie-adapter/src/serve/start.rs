@@ -1,6 +1,6 @@
 //! Turns a `start` line into a session.
 
-use junie_env::{Assets, Link, McpServers};
+use junie_assets::{Assets, Link, McpServers};
 use junie_protocol::{Effort, Init, Mode};
 use junie_session::{Config, ConfigLayers, Continuation, Error, Session, SessionBuilder, Turn};
 
@@ -87,7 +87,7 @@ fn config(start: &Start) -> Result<Config, Error> {
         );
     }
     let layers = ConfigLayers::default().host_config(&start.config)?;
-    layers.overrides(overrides, &OWN_GUARDS)?.build()
+    Ok(layers.overrides(overrides, &OWN_GUARDS)?.build()?)
 }
 
 fn builder(start: Start, mode: Mode, calls: Calls, host: &Host) -> Result<SessionBuilder, Error> {

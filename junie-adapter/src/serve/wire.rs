@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use junie_env::SessionEntry;
 use junie_hooks::{Answer, HookInput, Question, ToolFilter};
 use junie_policy::Lists;
 use junie_protocol::{Event, Init};
+use junie_store::SessionEntry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};

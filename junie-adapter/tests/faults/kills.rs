@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use junie_fixtures::{Script, files_containing, is_alive, wait_until};
-use junie_session::env::SessionDir;
+use junie_store::StoredSession;
 use serde_json::{Value, json};
 
 use crate::every_guard;
@@ -110,7 +110,7 @@ pub(crate) fn kill(moment: Moment, count: u64) {
         Moment::DuringVerifyAfterTheExit => Script::new().skip_stop(),
         _ => Script::new(),
     });
-    let session = SessionDir::new(world.path("my state"), "s".parse().unwrap());
+    let session = StoredSession::new(world.path("my state"), "s".parse().unwrap());
     let timed = match moment {
         Moment::Any => moment,
         _ => Moment::AnyWithEveryGuard,
@@ -175,7 +175,7 @@ fn wait_for(moment: Moment, world: &World, turn: &Turn, random: Duration) -> Opt
     None
 }
 
-fn assert_nothing_is_left(world: &World, session: &SessionDir) {
+fn assert_nothing_is_left(world: &World, session: &StoredSession) {
     for run in world.fake.runs() {
         assert!(!is_alive(run.pid) && !run.descendants.into_iter().any(is_alive));
     }

@@ -17,9 +17,10 @@ use std::fs;
 use std::time::Duration;
 
 use junie_fixtures::{Script, files_containing};
-use junie_session::env::{JanitorProgram, Platform, Vars};
+use junie_session::env::{Platform, Vars};
 use junie_session::hooks::Relay;
 use junie_session::{Config, Event, Outcome, Session};
+use junie_store::JanitorProgram;
 use kills::{Moment, kill};
 use serde_json::{Value, json};
 use world::{BIN, KEY, World};

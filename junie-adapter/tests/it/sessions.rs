@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use junie_env::SessionDir;
 use junie_fixtures::Script;
+use junie_store::StoredSession;
 use serde_json::{Value, json};
 
 use crate::world::{World, finish};
@@ -23,8 +23,8 @@ pub(crate) fn listed(world: &World, fields: &[&str]) -> Value {
     sessions.iter().map(row).collect::<Vec<Value>>().into()
 }
 
-fn session(world: &World, name: &str) -> SessionDir {
-    SessionDir::new(world.path("my state"), name.parse().unwrap())
+fn session(world: &World, name: &str) -> StoredSession {
+    StoredSession::new(world.path("my state"), name.parse().unwrap())
 }
 
 fn each_file(folder: &Path, mut act: impl FnMut(&Path)) {

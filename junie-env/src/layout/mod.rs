@@ -5,4 +5,3 @@ mod session_dir;
 
 pub use name::SessionName;
 pub use session_dir::SessionDir;
-pub(crate) use session_dir::{LastTurn, sessions_folder};

@@ -22,7 +22,6 @@ impl SessionName {
     }
 
     /// The session's folder name: the name itself if that is safe, else a hash of it.
-    #[doc(hidden)]
     pub fn segment(&self, platform: Platform) -> String {
         let name = self.as_str();
         let is_plain_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);

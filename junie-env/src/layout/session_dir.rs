@@ -1,9 +1,6 @@
 //! The layout of one session under a project home.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
 
 use super::name::SessionName;
 use crate::platform::Platform;
@@ -12,15 +9,8 @@ use crate::platform::Platform;
 #[derive(Clone, Debug)]
 pub struct SessionDir {
     name: SessionName,
-    pub(crate) segment: String,
-    pub(crate) caches: PathBuf,
-}
-
-/// What the folder's name cannot tell.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct LastTurn {
-    pub(crate) name: String,
-    pub(crate) project: String,
+    segment: String,
+    project_home: PathBuf,
 }
 
 impl SessionDir {
@@ -29,7 +19,7 @@ impl SessionDir {
         Self {
             segment: name.segment(Platform::CURRENT),
             name,
-            caches: project_home.as_ref().join("caches"),
+            project_home: project_home.as_ref().to_owned(),
         }
     }
 
@@ -40,7 +30,7 @@ impl SessionDir {
 
     /// The folder that holds everything but the id.
     pub fn root(&self) -> PathBuf {
-        sessions_folder(&self.caches).join(&self.segment)
+        Self::parent_folder(&self.project_home).join(&self.segment)
     }
 
     /// Whether a turn of this session has ever been started.
@@ -63,27 +53,39 @@ impl SessionDir {
         self.root().join("cache")
     }
 
-    pub(crate) fn assets(&self, kind: &str) -> PathBuf {
+    /// The folder of one kind of asset, such as `skills`.
+    pub fn assets(&self, kind: &str) -> PathBuf {
         self.root().join("assets").join(kind)
     }
 
-    pub(crate) fn last_turn_file(&self) -> PathBuf {
-        self.root().join("last-turn.json")
+    /// Junie's config file.
+    pub fn config_file(&self) -> PathBuf {
+        self.root().join("config").join("oneworks.json")
     }
 
-    pub(crate) fn last_turn(&self) -> Option<LastTurn> {
-        serde_json::from_slice(&fs::read(self.last_turn_file()).ok()?).ok()
-    }
-
-    /// Outside the root, so that removing a session cannot free its lock.
-    pub(crate) fn lock_file(&self) -> PathBuf {
-        self.caches
-            .join("adapter-junie")
-            .join("locks")
+    /// The file that holds the native id.
+    pub fn id_file(&self) -> PathBuf {
+        let folder = self.project_home.join("caches").join(&self.segment);
+        folder
             .join(&self.segment)
+            .join("adapter.junie.session.json")
     }
-}
 
-pub(crate) fn sessions_folder(caches: &Path) -> PathBuf {
-    caches.join("adapter-junie").join("sessions")
+    /// The session's name as one safe part of a path.
+    pub fn segment(&self) -> &str {
+        &self.segment
+    }
+
+    /// The state folder of the session's project.
+    pub fn project_home(&self) -> &Path {
+        &self.project_home
+    }
+
+    /// The folder that holds the [`root`](Self::root) of each of a project's sessions.
+    pub fn parent_folder(project_home: &Path) -> PathBuf {
+        project_home
+            .join("caches")
+            .join("adapter-junie")
+            .join("sessions")
+    }
 }

@@ -8,8 +8,8 @@ use secrecy::{ExposeSecret, SecretString};
 
 use super::auth::{self, key_variables};
 use super::names::{
-    BASICS, HOMES, PROJECT_ENTRIES, PassedSecret, PassedVariable, WORKING_DIR, XDG_FOLDERS,
-    project_entry,
+    BASIC_VARIABLES, HOMES, PROJECT_ENTRIES, PassedSecret, PassedVariable, WORKING_DIR,
+    XDG_FOLDERS, project_entry,
 };
 use super::network::NetworkConfig;
 use super::vars::Vars;
@@ -24,7 +24,6 @@ const LOCALES: [&str; 3] = ["LC_ALL", "LC_CTYPE", "LANG"];
 
 /// What decides a session's variables. Start from `default()` and set fields.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct ChildEnv {
     /// Only this provider's keys pass.
     pub provider: Option<Provider>,
@@ -45,7 +44,6 @@ pub struct ChildEnv {
 
 /// The values that one turn must keep out of its events and files.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct TurnSecrets {
     /// A weak value is known only beside its variable's name, so that it spoils no text.
     pub known: KnownSecrets,
@@ -184,7 +182,7 @@ impl Vars {
     }
 
     fn inherited<'n>(&self, also: impl IntoIterator<Item = &'n str>) -> Self {
-        let names = (BASICS
+        let names = (BASIC_VARIABLES
             .iter()
             .copied()
             .chain(locators::valid(self))

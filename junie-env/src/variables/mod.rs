@@ -10,7 +10,7 @@ mod vars;
 
 pub use auth::{AUTH_VARIABLES, key_variables};
 pub use child::{ChildEnv, TurnSecrets};
-pub(crate) use names::{BASICS, project_entry};
-pub use names::{PassedSecret, PassedVariable};
+pub(crate) use names::project_entry;
+pub use names::{BASIC_VARIABLES, PassedSecret, PassedVariable};
 pub use network::{NetworkConfig, Proxy};
 pub use vars::{EnvSource, ProcessEnv, Vars};

@@ -6,8 +6,9 @@ use serde::Deserialize;
 use super::{jvm, locators};
 use crate::error::Error;
 
+/// The variables that every session inherits.
 #[rustfmt::skip]
-pub(crate) const BASICS: &[&str] = &[
+pub const BASIC_VARIABLES: &[&str] = &[
     "PATH", "PATHEXT", "SystemRoot", "WINDIR", "COMSPEC", "TMPDIR", "TEMP", "TMP", "LANG", "LANGUAGE",
     "LC_ALL", "LC_CTYPE", "TZ", "TERM", "COLORTERM", "SHELL", "USER", "LOGNAME", "USERNAME",
 ];
@@ -81,7 +82,10 @@ impl TryFrom<String> for PassedSecret {
 
     fn try_from(name: String) -> Result<Self, Error> {
         check_passable(&name)?;
-        if BASICS.iter().any(|basic| basic.eq_ignore_ascii_case(&name)) {
+        if BASIC_VARIABLES
+            .iter()
+            .any(|basic| basic.eq_ignore_ascii_case(&name))
+        {
             return Err(Error::SettingInvalid(
                 "every session gets this variable, and it is no secret; remove it from the list",
             ));

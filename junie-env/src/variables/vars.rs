@@ -46,7 +46,8 @@ impl Vars {
         vars
     }
 
-    pub(crate) fn empty(platform: Platform) -> Self {
+    /// No variables at all.
+    pub fn empty(platform: Platform) -> Self {
         Self {
             platform,
             entries: BTreeMap::new(),

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Component, Path};
 use std::process::Command;
 
-use junie_env::{Platform, SessionDir, SessionName, Vars, project_home};
+use junie_env::{Platform, SessionName, Vars, project_home};
 use proptest::prelude::*;
 
 fn home_of(cwd: &Path, extra: &[(&str, &str)]) -> String {
@@ -78,47 +78,6 @@ fn a_name_is_hashed_only_where_it_is_unsafe() {
     for name in ["nul", "COM1.txt", "a."] {
         assert_eq!(segment(name, Platform::Linux), name);
         assert!(segment(name, Platform::Windows).starts_with("session-"));
-    }
-}
-
-#[test]
-fn a_second_lock_is_refused_until_the_first_is_dropped() {
-    let scratch = tempfile::tempdir().unwrap();
-    let dir = SessionDir::new(&scratch, "s".parse().unwrap());
-    let lock = dir.lock().unwrap();
-    assert_eq!(dir.lock().unwrap_err().code(), "junie_session_busy");
-    drop(lock);
-    dir.lock().unwrap();
-}
-
-#[test]
-fn a_corrupt_id_file_is_an_error_that_names_it() {
-    let scratch = tempfile::tempdir().unwrap();
-    let dir = SessionDir::new(&scratch, "s".parse().unwrap());
-    assert_eq!(dir.read_id().unwrap(), None);
-    fs::create_dir_all(dir.id_file().parent().unwrap()).unwrap();
-
-    fs::write(
-        dir.id_file(),
-        "\u{feff}{\r\n  \"junieSessionId\": \"session-1\"\r\n}",
-    )
-    .unwrap();
-    assert_eq!(dir.read_id().unwrap().unwrap().as_str(), "session-1");
-    for content in [
-        "",
-        "{",
-        "[]",
-        r#"{"junieSessionId": 1}"#,
-        r#"{"junieSessionId": " "}"#,
-    ] {
-        fs::write(dir.id_file(), content).unwrap();
-        assert!(
-            dir.read_id()
-                .unwrap_err()
-                .to_string()
-                .contains("adapter.junie.session.json"),
-            "{content}"
-        );
     }
 }
 

@@ -14,8 +14,10 @@ fn ambient(entries: &[(&str, &str)]) -> Vars {
 }
 
 fn jvm_options(network: &NetworkConfig, ambient: &Vars) -> String {
-    let mut child = ChildEnv::default();
-    child.network = network.clone();
+    let child = ChildEnv {
+        network: network.clone(),
+        ..ChildEnv::default()
+    };
     let session = SessionDir::new("/state", "s".parse().unwrap());
     let vars = child.build(ambient, &session, Path::new("/app"));
     vars.get("JAVA_TOOL_OPTIONS").unwrap().to_owned()

@@ -46,10 +46,12 @@ fn pass_secrets_takes_credentials_but_no_name_that_every_session_has() {
 
 #[test]
 fn a_passed_secret_reaches_junie_but_not_a_command_without_keys() {
-    let mut child = ChildEnv::default();
-    child.pass_secrets = serde_json::from_value(json!(["NPM_TOKEN", "PIN", "UNSET"])).unwrap();
-    child.pass_env = serde_json::from_value(json!(["COPY", "PIN"])).unwrap();
-    child.extra_secrets = vec![("PROFILE_KEY".into(), "gate-FAKE-93kQ7x".into())];
+    let child = ChildEnv {
+        pass_secrets: serde_json::from_value(json!(["NPM_TOKEN", "PIN", "UNSET"])).unwrap(),
+        pass_env: serde_json::from_value(json!(["COPY", "PIN"])).unwrap(),
+        extra_secrets: vec![("PROFILE_KEY".into(), "gate-FAKE-93kQ7x".into())],
+        ..ChildEnv::default()
+    };
     let ambient = linux(&[
         ("NPM_TOKEN", "npm-FAKE-81hZp2"),
         ("COPY", "x npm-FAKE-81hZp2"),
@@ -107,8 +109,10 @@ fn a_sandbox_gets_its_own_temporary_folder_and_no_bus() {
         ("XDG_RUNTIME_DIR", "/run/user/1"),
         ("DBUS_SESSION_BUS_ADDRESS", "unix:path=/run/user/1/bus"),
     ]);
-    let mut child = ChildEnv::default();
-    child.temp_dir = Some("/own tmp".into());
+    let child = ChildEnv {
+        temp_dir: Some("/own tmp".into()),
+        ..ChildEnv::default()
+    };
     let vars = build(&child, &ambient);
     assert_eq!(
         ["TMPDIR", "TMP", "TEMP"].map(|name| vars.get(name)),

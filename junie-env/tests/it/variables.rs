@@ -46,8 +46,10 @@ fn each_provider_gets_its_own_keys_only() {
             "JUNIE_API_KEY JUNIE_LITELLM_API_KEY JUNIE_LITELLM_URL LITELLM_API_KEY",
         ),
     ] {
-        let mut child = ChildEnv::default();
-        child.provider = provider.map(|name| name.parse::<Provider>().unwrap());
+        let child = ChildEnv {
+            provider: provider.map(|name| name.parse::<Provider>().unwrap()),
+            ..ChildEnv::default()
+        };
         let vars = build(&child, Platform::Linux, &ambient);
         let names = vars
             .iter()
@@ -59,8 +61,10 @@ fn each_provider_gets_its_own_keys_only() {
 
 #[test]
 fn a_passed_variable_cannot_smuggle_a_key() {
-    let mut child = ChildEnv::default();
-    child.pass_env = serde_json::from_value(json!(["NOTE", "JAVA_HOME"])).unwrap();
+    let child = ChildEnv {
+        pass_env: serde_json::from_value(json!(["NOTE", "JAVA_HOME"])).unwrap(),
+        ..ChildEnv::default()
+    };
     let vars = build(
         &child,
         Platform::Linux,

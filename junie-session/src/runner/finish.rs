@@ -8,7 +8,7 @@ use junie_scrub::Scrub;
 use tokio::sync::{mpsc, watch};
 
 use super::state::{Finished, Host, Inbox, Request, Runner, off_thread};
-use crate::store::store_failure;
+use crate::id_store::store_failure;
 use crate::{Continuation, Error};
 
 const RECOVERY_ADVICE: &str =
@@ -67,7 +67,7 @@ impl Runner {
     async fn finish(mut self, mut report: Report) -> Result<Finished, Error> {
         self.settle_descendants(&report).await;
         let (mut runner, masked) = off_thread(move || {
-            let masked = self.staged.clean_up();
+            let masked = self.open_turn.clean_up();
             (self, masked)
         })
         .await?;

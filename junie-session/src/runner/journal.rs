@@ -3,10 +3,10 @@
 use std::future::pending;
 use std::mem;
 
-use junie_env::{RecordedVerdict, Recorder};
 use junie_hooks::{Decision, GateEvent, JudgedCall};
 use junie_protocol::{Content, DeniedCall, Event, Init, Problem};
 use junie_scrub::Scrub;
+use junie_store::{RecordedVerdict, Recorder};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 

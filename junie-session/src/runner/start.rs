@@ -1,12 +1,13 @@
 //! Everything between a prompt and Junie's start. Any error here is a refusal.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use junie_env::{Janitor, SessionLock, SessionRecords, Staged, TurnStart, Vars};
+use junie_env::Vars;
 use junie_hooks::{Checks, Gate};
 use junie_process::Command;
 use junie_protocol::Init;
+use junie_store::{Janitor, OpenTurn, SessionLock, SessionRecords, TurnStart};
 use serde::Deserialize;
 use tokio::sync::OwnedMutexGuard;
 use tokio::time::Instant;
@@ -15,11 +16,11 @@ use super::journal::Journal;
 use super::state::{Began, Runner, off_thread};
 use super::surroundings::{self, KeylessLauncher, Surroundings};
 use crate::continuation::Past;
+use crate::id_store::store_failure;
 use crate::memory::Memory;
 use crate::plan::{self, Facts, Plan, Task};
 use crate::sandbox::Sandbox;
 use crate::settings::Settings;
-use crate::store::store_failure;
 use crate::{Continuation, Error, guards};
 
 /// The sole right to run a turn, across processes and within this one.
@@ -38,8 +39,7 @@ pub(crate) async fn rehearse(
     vars: &Vars,
 ) -> Result<Init, Error> {
     check_guards(settings, memory, vars)?;
-    let past = past(settings, memory, &settings.dir.records()?).await?;
-    memory.continuation.start(settings.invocation.mode, &past)?;
+    check_past(settings, memory).await?;
     let cli = settings.cli.provide(vars).await?;
     Ok(plan::init(settings, &cli, &memory.redactor))
 }
@@ -56,16 +56,8 @@ impl Runner {
 
         let dir = settings.dir.clone();
         let claim = off_thread(move || dir.lock().map(|lock| Claim { lock, memory })).await??;
-        let records = settings.dir.records()?;
-        if let Some(limit) = settings.config().limits.max_session_cost_usd {
-            records.check_cost(limit)?;
-        }
-        let past = past(&settings, &claim.memory, &records).await?;
         // A refusal must not wait for a download.
-        claim
-            .memory
-            .continuation
-            .start(settings.invocation.mode, &past)?;
+        let (records, past) = check_past(&settings, &claim.memory).await?;
         let cli = settings.cli.provide(&vars).await?;
 
         let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -111,11 +103,12 @@ fn check_guards(
     )
 }
 
-async fn past(
-    settings: &Settings,
-    memory: &Memory,
-    records: &SessionRecords,
-) -> Result<Past, Error> {
+/// Reads what earlier turns have left, and checks that the session may go on from there.
+async fn check_past(settings: &Settings, memory: &Memory) -> Result<(SessionRecords, Past), Error> {
+    let records = settings.dir.records()?;
+    if let Some(limit) = settings.config().limits.max_session_cost_usd {
+        records.check_cost(limit)?;
+    }
     let stored_id = match memory.continuation {
         Continuation::Create => None,
         _ => settings
@@ -125,11 +118,13 @@ async fn past(
             .await
             .map_err(store_failure)?,
     };
-    Ok(Past {
+    let past = Past {
         has_folder: settings.dir.exists(),
         stored_id,
         unconfirmed_id: records.summary().unconfirmed_id(),
-    })
+    };
+    memory.continuation.start(settings.invocation.mode, &past)?;
+    Ok((records, past))
 }
 
 /// A turn that is decided, and has yet to be put in place.
@@ -146,36 +141,37 @@ impl Preparation {
     fn stage(mut self, mut claim: Claim<SessionLock>) -> Result<(Runner, Command), Error> {
         let settings = Arc::clone(&self.settings);
         let redactor = claim.memory.redactor.clone();
-        let mut janitor = start_janitor(&settings, &mut claim)?;
-        let verify_launcher = Arc::new(KeylessLauncher {
-            launcher: Arc::clone(&settings.boundaries.launcher),
-            surroundings: OnceLock::new(),
-        });
-        let checks = Arc::new(guards::checks(
-            &settings,
-            &redactor,
-            verify_launcher.clone(),
-        ));
-        let gate = self.open_gate(&claim.memory, &checks)?;
-        if let Some(gate) = &gate {
-            self.plan.staging.hooks = gate.hooks().clone();
-            if let (Some(janitor), Some(folder)) = (&mut janitor, gate.folder()) {
-                janitor.remove_later(folder);
-            }
-        }
-
-        let project = &settings.options.project;
-        let mut claim: Claim<Staged> = Claim {
-            lock: claim
-                .lock
-                .stage(project, &self.plan.staging, &redactor.keys)?,
+        let (project, keys) = (&settings.options.project, &redactor.keys);
+        let janitor = start_janitor(&settings, &mut claim)?;
+        let mut claim: Claim<OpenTurn> = Claim {
+            lock: claim.lock.open_turn(project, keys)?,
             memory: claim.memory,
         };
-        self.plan.set_paths(&settings, &claim.lock);
+        let temp_dir = self
+            .facts
+            .sandbox
+            .as_ref()
+            .map(|_| claim.lock.make_temp_dir());
+        let staged = self.plan.staging.stage(&settings.dir, project, keys)?;
+        self.plan.set_paths(&settings, &staged);
         let (surroundings, share_warnings) =
-            Surroundings::stage(&settings, &self.facts, &claim.lock)?;
+            Surroundings::stage(&settings, &self.facts, &staged, temp_dir.transpose()?)?;
         let mut command = surroundings.around_junie(self.command()?);
-        verify_launcher.surroundings.get_or_init(|| surroundings);
+
+        let verify_launcher = Arc::new(KeylessLauncher {
+            launcher: Arc::clone(&settings.boundaries.launcher),
+            surroundings,
+        });
+        let checks = Arc::new(guards::checks(&settings, &redactor, verify_launcher));
+        let gate = self.open_gate(&claim.memory, &checks)?;
+        if let (Some(janitor), Some(folder)) = (&janitor, gate.as_ref().and_then(Gate::folder)) {
+            janitor.remove_later(folder);
+        }
+        let hooks = gate.as_ref().map(Gate::hooks).cloned().unwrap_or_default();
+        let config_warnings = self
+            .plan
+            .staging
+            .write_config(&settings.dir, &hooks, keys)?;
         if let Some(janitor) = janitor {
             command = command.hold_until_gone(janitor.into_pipe());
         }
@@ -188,6 +184,8 @@ impl Preparation {
             self.plan.warnings,
             record_warnings,
             std::mem::take(&mut claim.lock.warnings),
+            config_warnings,
+            staged.warnings,
             share_warnings,
         ];
         warnings
@@ -201,7 +199,7 @@ impl Preparation {
             gate,
             checks,
             journal,
-            staged: claim.lock,
+            open_turn: claim.lock,
             memory: claim.memory,
             settings,
             began: Began {
@@ -246,13 +244,13 @@ impl Preparation {
     }
 
     fn turn_start(&self) -> TurnStart {
-        let mut start = TurnStart::default();
-        start.prompt = self.task.text.clone().unwrap_or_default();
-        start.started_at = self.facts.now;
-        start.mode = self.settings.invocation.mode;
-        start.guards = guards::lasting_guards(&self.settings);
-        start.totals_only = self.settings.config().history == Some(false);
-        start
+        TurnStart {
+            prompt: self.task.text.clone().unwrap_or_default(),
+            started_at: self.facts.now,
+            mode: self.settings.invocation.mode,
+            guards: guards::lasting_guards(&self.settings),
+            totals_only: self.settings.config().history == Some(false),
+        }
     }
 }
 

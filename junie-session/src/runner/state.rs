@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use junie_env::Staged;
 use junie_hooks::{Checks, Gate};
 use junie_process::Child;
 use junie_protocol::{Decoder, Event, Failure, Mode, Outcome, Problem, Report};
+use junie_store::OpenTurn;
 use tokio::sync::{OwnedMutexGuard, mpsc, watch};
 use tokio::time::Instant;
 
@@ -24,7 +24,7 @@ pub(crate) struct Runner {
     pub(super) gate: Option<Gate>,
     pub(super) checks: Arc<Checks>,
     pub(super) journal: Journal,
-    pub(super) staged: Staged,
+    pub(super) open_turn: OpenTurn,
     pub(super) memory: OwnedMutexGuard<Memory>,
     pub(super) settings: Arc<Settings>,
     pub(super) began: Began,

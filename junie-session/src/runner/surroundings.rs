@@ -1,8 +1,10 @@
 //! The variables and the sandbox that a turn's commands run in.
 
-use std::sync::{Arc, OnceLock};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use junie_env::{Staged, Vars};
+use junie_assets::Staged;
+use junie_env::Vars;
 use junie_process::{Child, Command, Confinement, Control, Launcher};
 use junie_protocol::Problem;
 
@@ -33,6 +35,7 @@ impl Surroundings {
         settings: &Settings,
         facts: &Facts,
         staged: &Staged,
+        temp_dir: Option<PathBuf>,
     ) -> Result<(Self, Vec<Problem>), Error> {
         let (config, project) = (settings.config(), &settings.options.project);
         let sharing = config.sharing();
@@ -53,7 +56,7 @@ impl Surroundings {
 
         let mut child_env = settings.child_env.clone();
         child_env.shared = shared.variables;
-        child_env.temp_dir = staged.tmp.clone();
+        child_env.temp_dir = temp_dir;
         let surroundings = Self {
             junies_vars: child_env.build(&facts.vars, &settings.dir, project),
             keyless_vars: child_env.build_without_keys(&facts.vars, &settings.dir, project),
@@ -77,19 +80,14 @@ impl Surroundings {
 }
 
 /// Starts the `verify` command, which runs Junie's code, as confined as Junie and without its keys.
-///
-/// The gate needs it before there is anything staged to surround.
 pub(super) struct KeylessLauncher {
     pub(super) launcher: Arc<dyn Launcher>,
-    pub(super) surroundings: OnceLock<Surroundings>,
+    pub(super) surroundings: Surroundings,
 }
 
 impl Launcher for KeylessLauncher {
     fn launch(&self, command: Command) -> Result<Child, junie_process::Error> {
-        let too_early = || {
-            junie_process::Error::spawn("verify", std::io::Error::other("the turn has not begun"))
-        };
-        let surroundings = self.surroundings.get().ok_or_else(too_early)?;
+        let surroundings = &self.surroundings;
         self.launcher
             .launch(surroundings.around(command, &surroundings.keyless_vars))
     }

@@ -7,7 +7,6 @@ use junie_env::{SessionDir, Vars};
 
 /// What the sandbox must know of a turn. Start from [`Layout::new`] and set fields.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Layout {
     pub(super) project: PathBuf,
     pub(super) state_dir: PathBuf,

@@ -1,13 +1,11 @@
 //! Confines Junie, and all that it starts, with the kernel's own means.
 
-mod config;
 mod layout;
-mod mode;
+mod paths;
 mod planned;
 
-pub use config::SandboxConfig;
+pub use junie_config::{SandboxConfig, SandboxMode};
 #[doc(hidden)]
 pub use layout::Layout;
-pub use mode::SandboxMode;
 #[doc(hidden)]
 pub use planned::Sandbox;

@@ -8,9 +8,10 @@ use junie_process::Confinement;
 use junie_protocol::Problem;
 use junie_sandbox::{Plan, Profile, Repository, credential_paths, system_backend};
 
-use super::config::{SandboxConfig, absolute_paths};
+use super::SandboxConfig;
+use super::SandboxMode;
 use super::layout::{Layout, own_secrets};
-use super::mode::SandboxMode;
+use super::paths::absolute_paths;
 use crate::error::Error;
 
 /// A sandbox that this system can enforce in full.

@@ -5,8 +5,6 @@
 )]
 
 mod boundaries;
-mod config;
-mod layers;
 mod lifecycle;
 mod stopping;
 mod world;

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, SystemTime};
 
-use junie_env::{SessionDir, SessionSummary};
 use junie_protocol::Problem;
 use junie_scrub::KnownSecrets;
+use junie_store::{SessionSummary, StoredSession};
 
 use crate::view::text::{dollars, first_line, printable};
 use crate::view::{problem_line, say};
@@ -22,7 +22,10 @@ pub(super) fn epoch_time(millis: u64) -> String {
 }
 
 /// How the last turn stands, unless none was counted.
-pub(super) fn last_status(session: &SessionDir, summary: &SessionSummary) -> Option<&'static str> {
+pub(super) fn last_status(
+    session: &StoredSession,
+    summary: &SessionSummary,
+) -> Option<&'static str> {
     match summary.last_status {
         Some(status) => Some(status.as_str()),
         None if summary.turns == 0 => None,
@@ -47,7 +50,7 @@ pub(super) fn line(text: &str, secrets: &KnownSecrets) -> String {
 }
 
 /// Tells of an error that the command carries on after.
-pub(super) fn warn(error: &junie_env::Error, secrets: &KnownSecrets) {
+pub(super) fn warn(error: &junie_store::Error, secrets: &KnownSecrets) {
     let warning = Problem::warning(error.code(), error.to_string());
     say(&problem_line(&warning, secrets));
 }

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use junie_env::{EnvSource, ProcessEnv, SessionDir, SessionInfo, SessionSummary};
+use junie_env::{EnvSource, ProcessEnv};
 use junie_scrub::{KnownSecrets, Scrub};
 use junie_session::Error;
+use junie_store::{SessionInfo, SessionSummary, StoredSession};
 use serde_json::json;
 
 use super::facts;
@@ -28,7 +29,7 @@ pub(super) fn one_project(
     as_json: bool,
     secrets: &KnownSecrets,
 ) -> Result<Status, Error> {
-    let sessions = SessionDir::list(state_dir)?;
+    let sessions = StoredSession::list(state_dir)?;
     let listing = if as_json {
         json_lines(state_dir, &sessions, secrets)
     } else {
@@ -46,7 +47,7 @@ pub(super) fn all_projects(
 ) -> Result<Status, Error> {
     let mut listings = Vec::new();
     for state_dir in state_dirs(state_dir)? {
-        match SessionDir::list(&state_dir) {
+        match StoredSession::list(&state_dir) {
             Err(error) => facts::warn(&error, secrets),
             Ok(sessions) if as_json => listings.push(json_lines(&state_dir, &sessions, secrets)),
             Ok(sessions) => listings.extend(by_project(&state_dir, &sessions, secrets)),

@@ -5,16 +5,18 @@ mod list;
 mod show;
 mod tidy;
 
-use junie_env::SessionDir;
 use junie_scrub::KnownSecrets;
 use junie_session::Error;
+use junie_store::StoredSession;
 
 use crate::cli::{SessionsAction, SessionsArgs};
 use crate::status::Status;
 
 pub(crate) fn sessions(args: &SessionsArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
     let state_dir = args.place.state_dir()?;
-    let existing = |name: &String| SessionDir::existing(&state_dir, name.parse()?);
+    let existing = |name: &String| -> Result<StoredSession, Error> {
+        Ok(StoredSession::existing(&state_dir, name.parse()?)?)
+    };
     let each = |names: &[String]| names.iter().map(existing).collect::<Result<Vec<_>, _>>();
     match &args.action {
         SessionsAction::List { json, all: false } => list::one_project(&state_dir, *json, secrets),

@@ -3,10 +3,10 @@
 use std::io;
 
 use console::style;
-use junie_env::{HistoryRecord, RecordedTurn, SessionDir};
 use junie_protocol::ReadEvent;
 use junie_scrub::{KnownSecrets, Scrub};
 use junie_session::Error;
+use junie_store::{HistoryRecord, RecordedTurn, StoredSession};
 use serde_json::json;
 
 use super::facts;
@@ -17,7 +17,7 @@ use crate::view::{HumanView, View, print, say};
 const NO_END: &str = "This turn has no recorded end, as when its adapter is killed.";
 
 pub(super) fn show(
-    session: &SessionDir,
+    session: &StoredSession,
     as_json: bool,
     secrets: &KnownSecrets,
 ) -> Result<Status, Error> {
@@ -121,7 +121,7 @@ impl<'a> Pages<'a> {
         print(if self.state == State::Blank { "" } else { "\n" })
     }
 
-    fn close(self, session: &SessionDir) -> io::Result<()> {
+    fn close(self, session: &StoredSession) -> io::Result<()> {
         self.end_turn(if session.is_running() {
             "This turn is still running."
         } else {

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use junie_env::SessionDir;
 use junie_scrub::KnownSecrets;
 use junie_session::Error;
+use junie_store::StoredSession;
 
 use super::facts;
 use crate::status::Status;
@@ -14,7 +14,7 @@ use crate::view::{print, say};
 const ENCRYPTED_RECORD: &str = "Newer builds of Junie encrypt their record of the environment, \
     so a key in it cannot be masked. `sessions remove` deletes it.";
 
-pub(super) fn clean(sessions: &[SessionDir], secrets: &KnownSecrets) -> Result<Status, Error> {
+pub(super) fn clean(sessions: &[StoredSession], secrets: &KnownSecrets) -> Result<Status, Error> {
     for session in sessions {
         clean_one(session, secrets)?;
     }
@@ -23,10 +23,10 @@ pub(super) fn clean(sessions: &[SessionDir], secrets: &KnownSecrets) -> Result<S
 }
 
 pub(super) fn clean_idle(state_dir: &Path, secrets: &KnownSecrets) -> Result<Status, Error> {
-    for session in SessionDir::list(state_dir)? {
+    for session in StoredSession::list(state_dir)? {
         match clean_one(&session.dir, secrets) {
             // A running turn cleans up after itself.
-            Err(junie_env::Error::SessionBusy) => {}
+            Err(junie_store::Error::SessionBusy) => {}
             other => other?,
         }
     }
@@ -34,17 +34,17 @@ pub(super) fn clean_idle(state_dir: &Path, secrets: &KnownSecrets) -> Result<Sta
     Ok(Status::Success)
 }
 
-fn clean_one(session: &SessionDir, secrets: &KnownSecrets) -> Result<(), junie_env::Error> {
+fn clean_one(session: &StoredSession, secrets: &KnownSecrets) -> Result<(), junie_store::Error> {
     session.lock()?.recover(secrets)?;
     say(&format!("Cleaned {}", name(session, secrets)));
     Ok(())
 }
 
 /// It removes all or none: every session is locked first.
-pub(super) fn remove(sessions: &[SessionDir], secrets: &KnownSecrets) -> Result<Status, Error> {
+pub(super) fn remove(sessions: &[StoredSession], secrets: &KnownSecrets) -> Result<Status, Error> {
     let mut locks = Vec::new();
     for (index, session) in sessions.iter().enumerate() {
-        let is_same = |earlier: &SessionDir| earlier.root() == session.root();
+        let is_same = |earlier: &StoredSession| earlier.root() == session.root();
         if !sessions[..index].iter().any(is_same) {
             locks.push((session, session.lock()?));
         }
@@ -64,7 +64,7 @@ pub(super) fn prune(
     secrets: &KnownSecrets,
 ) -> Result<Status, Error> {
     let age = parse_age(older_than)?;
-    let mut sessions = SessionDir::list(state_dir)?;
+    let mut sessions = StoredSession::list(state_dir)?;
     sessions.retain(|session| is_older(&session.dir, age));
     if sessions.is_empty() {
         say("No session here is that old.");
@@ -105,20 +105,20 @@ fn parse_age(text: &str) -> Result<Duration, Error> {
     })
 }
 
-fn is_older(session: &SessionDir, age: Duration) -> bool {
+fn is_older(session: &StoredSession, age: Duration) -> bool {
     let idle = session.last_active().and_then(|time| time.elapsed().ok());
     idle.is_some_and(|idle| idle > age)
 }
 
-fn remove_if_idle(session: &SessionDir, age: Duration) -> Result<bool, junie_env::Error> {
+fn remove_if_idle(session: &StoredSession, age: Duration) -> Result<bool, junie_store::Error> {
     match session.lock() {
         // A turn may have run since the listing.
         Ok(lock) if is_older(session, age) => lock.remove_session().map(|()| true),
-        Ok(_) | Err(junie_env::Error::SessionBusy) => Ok(false),
+        Ok(_) | Err(junie_store::Error::SessionBusy) => Ok(false),
         Err(error) => Err(error),
     }
 }
 
-fn name(session: &SessionDir, secrets: &KnownSecrets) -> String {
+fn name(session: &StoredSession, secrets: &KnownSecrets) -> String {
     facts::line(session.name().as_str(), secrets)
 }

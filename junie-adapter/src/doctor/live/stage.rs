@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{env, fs};
 
-use junie_env::{McpServers, ModelProfile};
+use junie_assets::{McpServers, ModelProfile};
 use junie_hooks::Decision;
 use junie_session::sandbox::SandboxMode;
 use junie_session::{Continuation, Error};

@@ -11,7 +11,6 @@ use crate::Error;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct NetworkConfig {
     /// `inherit`, for the proxy in `HTTPS_PROXY`, or a URL.
     pub proxy: Option<Proxy>,

@@ -1,0 +1,147 @@
+//! Config files and overrides, one over the other.
+
+use std::fmt;
+use std::str::FromStr;
+
+use junie_hooks::PolicyConfig;
+use junie_protocol::Problem;
+use serde_json::{Map, Value};
+
+use crate::Error;
+use crate::entry::Entry;
+use crate::keys::Config;
+use crate::merge::{Layer, merge};
+use crate::reading::read;
+
+/// Builds one [`Config`] from several sources, the most general first.
+///
+/// Sections merge, lists add up and a later value wins. A later file cannot weaken a guard; an
+/// override can. Either way the config then has a warning that says so.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct ConfigLayers {
+    keys: Map<String, Value>,
+    /// The `policy.command` of each layer that has one. They all run.
+    commands: Vec<Vec<String>>,
+    warnings: Vec<Problem>,
+}
+
+impl ConfigLayers {
+    /// Adds the text of a config file: YAML, or JSON that may have comments.
+    ///
+    /// # Errors
+    ///
+    /// `junie_config_invalid` if it does not parse, has a wrong value or misspells a guard.
+    pub fn file(self, text: &str) -> Result<Self, Error> {
+        let mut entry = Entry::find(&parse(text)?)?;
+        if !entry.prefix.is_empty() {
+            entry.keys.remove("model");
+        }
+        self.add(entry, Layer::File, &[])
+    }
+
+    /// Adds a One Works config, its `adapters`, or just the `junie` entry. Its `model` is the
+    /// host's own, and is ignored.
+    ///
+    /// # Errors
+    ///
+    /// `junie_config_invalid` if it has a wrong value or misspells a guard.
+    pub fn host_config(self, document: &Value) -> Result<Self, Error> {
+        let mut entry = Entry::find(document)?;
+        entry.keys.remove("model");
+        self.add(entry, Layer::File, &[])
+    }
+
+    /// Adds keys that were given for this run alone, such as flags. `own_guards` has the paths of
+    /// guards that the caller reads itself, so that a misspelling of one among `keys` is noticed.
+    ///
+    /// # Errors
+    ///
+    /// `junie_config_invalid` if it has a wrong value or misspells a guard.
+    pub fn overrides(
+        self,
+        keys: Map<String, Value>,
+        own_guards: &[&'static str],
+    ) -> Result<Self, Error> {
+        self.add(Entry::bare(keys)?, Layer::Override, own_guards)
+    }
+
+    /// The config that the layers add up to.
+    ///
+    /// # Errors
+    ///
+    /// `junie_config_invalid` if layers that are valid alone do not go together.
+    pub fn build(self) -> Result<Config, Error> {
+        let mut config = read(&self.keys, "", &[])?;
+        for command in self.commands {
+            let mut layer = PolicyConfig::default();
+            layer.command = command;
+            config.policy.add_layer(layer);
+        }
+        config.warnings = self.warnings;
+        Ok(config)
+    }
+
+    /// Each layer is also read alone, so that a mistake is reported where it was made.
+    fn add(
+        mut self,
+        mut entry: Entry,
+        layer: Layer,
+        own_guards: &[&'static str],
+    ) -> Result<Self, Error> {
+        let alone = read(&entry.keys, &entry.prefix, own_guards)?;
+        if let Some(Value::Object(policy)) = entry.keys.get_mut("policy") {
+            policy.remove("command");
+        }
+        let command = alone.policy.command;
+        if !command.is_empty() && !self.commands.contains(&command) {
+            self.commands.push(command);
+        }
+        self.warnings
+            .extend(alone.warnings.into_iter().chain(entry.warning));
+        self.warnings
+            .extend(merge(&mut self.keys, entry.keys, layer));
+        Ok(self)
+    }
+}
+
+impl Config {
+    /// The most text that is read as a config: 1 MiB.
+    pub const MAX_BYTES: usize = 1_048_576;
+
+    /// Takes a whole One Works config, its `adapters`, or just the `junie` entry.
+    ///
+    /// # Errors
+    ///
+    /// As [`ConfigLayers::host_config`].
+    pub fn from_value(document: &Value) -> Result<Self, Error> {
+        ConfigLayers::default().host_config(document)?.build()
+    }
+}
+
+/// YAML or JSON, read as [`Config::from_value`] reads a value.
+impl FromStr for Config {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::from_value(&parse(text)?)
+    }
+}
+
+fn parse(text: &str) -> Result<Value, Error> {
+    if text.len() > Config::MAX_BYTES {
+        return Err(Error::invalid(
+            "the config is over 1 MiB; check that it is the right file",
+        ));
+    }
+    Ok(junie_document::read_document(text)?)
+}
+
+// By hand, because the keys have not been scrubbed.
+impl fmt::Debug for ConfigLayers {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("ConfigLayers")
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,19 @@
+#![doc = include_str!("../README.md")]
+
+mod entry;
+mod error;
+mod fail_on;
+mod keys;
+mod layers;
+mod limits;
+mod merge;
+mod reading;
+mod sandbox;
+mod unknown_keys;
+
+pub use error::Error;
+pub use fail_on::WarningCode;
+pub use keys::Config;
+pub use layers::ConfigLayers;
+pub use limits::Limits;
+pub use sandbox::{SandboxConfig, SandboxMode};

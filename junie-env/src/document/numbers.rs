@@ -1,6 +1,0 @@
-/// What becomes of a number such as `1.20`, which JSON's data model would change.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Numbers {
-    Parsed,
-    AsTyped,
-}

@@ -1,5 +1,0 @@
-//! What an editor may leave at the start of a stored file.
-
-pub(super) fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
-}

@@ -1,0 +1,211 @@
+//! Cargo and rustup. The session has a Cargo home of its own, linked to the user's downloads.
+
+use std::fs;
+use std::path::Path;
+
+use toml::{Table, Value};
+
+use super::toml_settings::{self, each};
+use crate::plan::Plan;
+
+const CACHES: [&str; 2] = ["registry", "git"];
+/// Whoever writes to the caches must hold the same locks as the user's own Cargo.
+const LOCKS: [&str; 2] = [".package-cache", ".package-cache-mutate"];
+
+#[rustfmt::skip]
+const VARIABLES: [&str; 10] = [
+    "RUSTUP_TOOLCHAIN", "RUSTUP_DIST_SERVER", "RUSTUP_UPDATE_ROOT", "RUSTFLAGS", "RUSTDOCFLAGS",
+    "RUSTC_WRAPPER", "CARGO_INCREMENTAL", "CARGO_TARGET_DIR", "CARGO_ENCODED_RUSTFLAGS",
+    "RUSTUP_AUTO_INSTALL",
+];
+/// Sections of the config, which variables can stand for.
+#[rustfmt::skip]
+const PREFIXES: [&str; 9] = [
+    "CARGO_BUILD_", "CARGO_HTTP_", "CARGO_NET_", "CARGO_PROFILE_", "CARGO_REGISTRY_",
+    "CARGO_REGISTRIES_", "CARGO_RESOLVER_", "CARGO_TARGET_", "CARGO_TERM_",
+];
+
+/// Settings that are relative to the folder above Cargo's home.
+#[rustfmt::skip]
+const PATHS: [&str; 7] = [
+    "paths", "patch.*.*.path", "source.*.directory", "source.*.local-registry", "build.target-dir",
+    "http.cainfo", "install.root",
+];
+/// The same, but only if they have a slash. Otherwise they are looked up on `PATH`.
+#[rustfmt::skip]
+const PROGRAMS: [&str; 6] = [
+    "build.rustc", "build.rustdoc", "build.rustc-wrapper", "build.rustc-workspace-wrapper",
+    "target.*.linker", "target.*.runner",
+];
+const WAY_IN: &str = "put a token in CARGO_REGISTRY_TOKEN or CARGO_REGISTRIES_<NAME>_TOKEN, and name that in `passSecrets`";
+
+pub(super) fn plan(plan: &mut Plan<'_>) {
+    let user = plan.user;
+    let cargo_home = user.path_or("CARGO_HOME", ".cargo");
+    plan.check_not_passed("CARGO_HOME");
+    plan.set("CARGO_HOME", plan.session_home.join(".cargo"));
+    plan.toolchain("RUSTUP_HOME", ".rustup");
+    plan.read(&cargo_home.join("bin"));
+
+    let prefixed = PREFIXES.iter().flat_map(|prefix| user.names(prefix));
+    let names = VARIABLES.into_iter().chain(prefixed);
+    plan.pass(names.filter(|name| !name.contains("CREDENTIAL_PROVIDER")));
+    let wrappers = ["RUSTC_WRAPPER", "CARGO_BUILD_RUSTC_WRAPPER"].map(|name| user.var(name));
+    if wrappers.into_iter().flatten().any(is_daemon) {
+        turn_off_wrapper(plan);
+    }
+
+    // Of the two names Cargo prefers the old one.
+    let mut files = ["config", "config.toml"]
+        .map(|name| cargo_home.join(name))
+        .into_iter();
+    if let Some(file) = files.find(|file| file.is_file()) {
+        settings(plan, &file, &cargo_home);
+    }
+    for name in ["credentials", "credentials.toml"] {
+        tokens(plan, &cargo_home.join(name));
+    }
+    downloads(plan, &cargo_home);
+}
+
+fn downloads(plan: &mut Plan<'_>, cargo_home: &Path) {
+    for name in CACHES {
+        plan.create_cache(&cargo_home.join(name));
+        plan.link_cache(&cargo_home.join(name), &format!(".cargo/{name}"));
+    }
+    for name in LOCKS {
+        if plan.may_create {
+            // This fails if the lock is there already, or if there are no caches to guard.
+            let _ = fs::File::create_new(cargo_home.join(name));
+        }
+        plan.link_cache(&cargo_home.join(name), &format!(".cargo/{name}"));
+    }
+    // The session's record of use is its own, so it would take the user's crates for unused.
+    plan.set("CARGO_CACHE_AUTO_CLEAN_FREQUENCY", "never");
+}
+
+fn settings(plan: &mut Plan<'_>, file: &Path, cargo_home: &Path) {
+    let Some(mut config) = toml_settings::read(plan, file) else {
+        return;
+    };
+    let base = cargo_home.parent().unwrap_or(cargo_home);
+    let mut has_daemon = false;
+    each(&mut config, "build.rustc-wrapper", &mut |wrapper| {
+        has_daemon = wrapper.as_str().is_some_and(is_daemon);
+    });
+    if has_daemon {
+        turn_off_wrapper(plan);
+    }
+    toml_settings::remove_credentials(plan, &mut config);
+
+    // Cargo reads `.cargo` in every folder above the project, and would join the lists of a copy
+    // to those of the original.
+    let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    if cargo_home.ends_with(".cargo") && real(plan.user.project).starts_with(real(base)) {
+        if std::mem::take(&mut plan.left_out).is_empty() {
+            plan.read(file);
+        } else {
+            plan.hide(file);
+            plan.incomplete(&format!(
+                "{} holds a credential, and Cargo reads it because the project lies below it, or fails where a sandbox hides it; move the value to a variable, and name that in `passSecrets`",
+                file.display()
+            ));
+        }
+        return;
+    }
+    remove_helpers(plan, &mut config);
+    plan.report(file, WAY_IN);
+    if config.remove("include").is_some() {
+        let file = file.display();
+        plan.incomplete(&format!(
+            "`include` in {file} is left out; move those settings into it"
+        ));
+    }
+    make_absolute(&mut config, base);
+    plan.file(".cargo/config.toml", config.to_string());
+}
+
+/// Leaves `cargo:token` as the only provider, which takes a passed variable.
+fn remove_helpers(plan: &mut Plan<'_>, config: &mut Table) {
+    config.remove("credential-alias");
+    let plain = "cargo:token";
+    for (path, replacement) in [
+        ("registry.credential-provider", Value::from(plain)),
+        ("registries.*.credential-provider", Value::from(plain)),
+        ("registry.global-credential-providers", vec![plain].into()),
+    ] {
+        each(config, path, &mut |provider| {
+            if std::mem::replace(provider, replacement.clone()) != replacement {
+                plan.leave_out("credential-provider");
+            }
+        });
+    }
+}
+
+fn make_absolute(config: &mut Table, base: &Path) {
+    fn rebase(value: &mut Value, base: &Path) {
+        match value {
+            Value::String(path) => *path = base.join(&*path).to_string_lossy().into_owned(),
+            Value::Array(paths) => paths.iter_mut().for_each(|path| rebase(path, base)),
+            _ => {}
+        }
+    }
+    for path in PATHS {
+        each(config, path, &mut |value| rebase(value, base));
+    }
+    for path in PROGRAMS {
+        each(config, path, &mut |command| {
+            let program = match command {
+                Value::Array(words) => words.first_mut(),
+                line => Some(line),
+            };
+            let has_slash = |program: &&mut Value| {
+                let word = program.as_str().and_then(|line| line.split(' ').next());
+                word.is_some_and(|word| word.contains(['/', '\\']))
+            };
+            if let Some(program) = program.filter(has_slash) {
+                rebase(program, base);
+            }
+        });
+    }
+    each(config, "env.*", &mut |variable| {
+        let is_relative = variable.get("relative") == Some(&Value::Boolean(true));
+        if let Some(value) = variable.get_mut("value").filter(|_| is_relative) {
+            rebase(value, base);
+        }
+    });
+}
+
+/// Warns of each stored token that no passed variable stands in for.
+fn tokens(plan: &mut Plan<'_>, file: &Path) {
+    plan.hide(file);
+    let Some(stored) = toml_settings::read(plan, file) else {
+        return;
+    };
+    let registries = stored.get("registries").and_then(Value::as_table);
+    let named = registries.into_iter().flat_map(Table::keys).map(|name| {
+        let name = name.to_ascii_uppercase().replace('-', "_");
+        format!("CARGO_REGISTRIES_{name}_TOKEN")
+    });
+    let default = (stored.contains_key("registry")).then(|| "CARGO_REGISTRY_TOKEN".to_owned());
+    for variable in default.into_iter().chain(named) {
+        if !plan.is_passed(&variable) {
+            plan.leave_out(&variable);
+        }
+    }
+    let way_in = "to let a token in, export it under that name and add the name to `passSecrets`";
+    plan.report(file, way_in);
+}
+
+fn is_daemon(wrapper: &str) -> bool {
+    Path::new(wrapper).file_stem() == Some("sccache".as_ref())
+}
+
+fn turn_off_wrapper(plan: &mut Plan<'_>) {
+    if !plan.is_passed("RUSTC_WRAPPER") {
+        plan.set("RUSTC_WRAPPER", "");
+        plan.incomplete(
+            "sccache is off, since its daemon would get Junie's key and run outside a sandbox; to accept that, export RUSTC_WRAPPER and name it in `passEnv`",
+        );
+    }
+}

@@ -1,0 +1,54 @@
+use std::path::PathBuf;
+
+use junie_env::files::FileError;
+
+/// Why a stored session could not be read, locked or changed.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A file or folder could not be used.
+    #[error(transparent)]
+    Io(#[from] FileError),
+    /// Another turn holds the session's lock.
+    #[error("this session is in the middle of a turn; wait for it, or use another session name")]
+    SessionBusy,
+    /// The file with the native id is unreadable.
+    #[error("{} holds no valid session id; restore the file, or delete it to start the session anew", .0.display())]
+    CacheCorrupt(PathBuf),
+    /// No session has this name.
+    #[error(
+        "there is no session `{0}`; `junie-adapter sessions list` shows the names, and with `--all` those of other projects"
+    )]
+    SessionNotFound(String),
+    /// The project has no session at all.
+    #[error(
+        "this project has no session to resume; leave out `--resume`, or find it with `junie-adapter sessions list --all`"
+    )]
+    NothingToResume,
+    /// The file with the session's totals is unreadable, or was so at an earlier turn.
+    #[error("{} was damaged, so the session's cost is unknown; restore the file, delete it to count from 0, or start a new session", .0.display())]
+    SummaryDamaged(PathBuf),
+    /// The session has spent what it may.
+    #[error(
+        "this session has spent ${spent_usd:.4} and its limit is ${limit_usd}; raise `limits.maxSessionCostUsd`, or start a new session"
+    )]
+    CostLimit {
+        /// The total that Junie has reported.
+        spent_usd: f64,
+        /// The limit.
+        limit_usd: f64,
+    },
+}
+
+impl Error {
+    /// The stable code to branch on.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Io(error) => error.code(),
+            Self::SessionBusy => junie_codes::SESSION_BUSY,
+            Self::CacheCorrupt(_) => junie_codes::CACHE_CORRUPT,
+            Self::SessionNotFound(_) | Self::NothingToResume => junie_codes::SESSION_NOT_FOUND,
+            Self::SummaryDamaged(_) => junie_codes::SUMMARY_DAMAGED,
+            Self::CostLimit { .. } => junie_codes::COST_LIMIT,
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Finds the sessions that are stored.
+
+use std::cmp::Reverse;
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use junie_env::files::FileError;
+use junie_env::{Platform, SessionName};
+
+use crate::error::Error;
+use crate::session::StoredSession;
+
+/// A session that was found on disk.
+#[derive(Clone, Debug)]
+pub struct SessionInfo {
+    /// Its paths.
+    pub dir: StoredSession,
+    /// When its last turn began.
+    pub last_used: SystemTime,
+    /// The project of its last turn, unless another adapter ran them all.
+    pub project: Option<PathBuf>,
+}
+
+impl StoredSession {
+    /// All sessions under a project home, the latest first.
+    ///
+    /// # Errors
+    /// [`Error::Io`] if their folder exists and cannot be listed.
+    pub fn list(project_home: &Path) -> Result<Vec<SessionInfo>, Error> {
+        let folder = junie_env::SessionDir::parent_folder(project_home);
+        let entries = match fs::read_dir(&folder) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            other => other.map_err(FileError::of("list", &folder))?,
+        };
+        let mut sessions: Vec<_> = entries
+            .flatten()
+            .filter_map(|entry| describe(project_home, &entry.path()))
+            .collect();
+        sessions.sort_by_key(|session| Reverse(session.last_used));
+        Ok(sessions)
+    }
+
+    /// The session called `name`, of which a folder or an id must be stored.
+    ///
+    /// # Errors
+    /// [`Error::SessionNotFound`] if there is neither.
+    pub fn existing(project_home: &Path, name: SessionName) -> Result<Self, Error> {
+        let session = Self::new(project_home, name);
+        if session.root().exists() || session.id_file().exists() {
+            return Ok(session);
+        }
+        Err(Error::SessionNotFound(session.name().to_string()))
+    }
+
+    /// The session that last ran in `project`. The worktrees and subfolders of one repository
+    /// share a project home, but not their conversations.
+    ///
+    /// # Errors
+    /// [`Error::NothingToResume`] if there is none, or what [`list`](Self::list) gives.
+    pub fn latest(project_home: &Path, project: &Path) -> Result<Self, Error> {
+        let project = project.canonicalize().ok();
+        let is_ours = |other: &PathBuf| other.canonicalize().ok() == project;
+        let mut sessions = Self::list(project_home)?.into_iter();
+        let latest = sessions.find(|session| session.project.as_ref().is_none_or(is_ours));
+        Ok(latest.ok_or(Error::NothingToResume)?.dir)
+    }
+
+    /// Whether a turn, or the clean-up after one, holds the lock just now. It makes no file.
+    pub fn is_running(&self) -> bool {
+        File::open(self.lock_file()).is_ok_and(|lock| match lock.try_lock_shared() {
+            // Closing is not enough: a child that another thread is starting has the handle too.
+            Ok(()) => {
+                let _ = lock.unlock();
+                false
+            }
+            Err(refusal) => matches!(refusal, TryLockError::WouldBlock),
+        })
+    }
+
+    /// The latest time at which a turn began or ended, whichever adapter ran it.
+    pub fn last_active(&self) -> Option<SystemTime> {
+        // The stock adapter leaves no note, but it writes Junie's config for each turn.
+        let config = self.config_file();
+        let signs = [
+            self.last_turn_file(),
+            self.summary_file(),
+            self.id_file(),
+            config,
+        ];
+        let latest = signs.iter().filter_map(|file| modified(file)).max();
+        latest.or_else(|| modified(&self.root()))
+    }
+}
+
+fn describe(project_home: &Path, root: &Path) -> Option<SessionInfo> {
+    let folder = fs::metadata(root).ok().filter(fs::Metadata::is_dir)?;
+    let segment = root.file_name()?.to_str()?;
+    // A folder's name reaches the session as well as its real name does.
+    let by_folder = StoredSession::new(project_home, segment.parse().ok()?);
+    let last_turn = by_folder.last_turn();
+    let last_used = modified(&by_folder.last_turn_file()).or_else(|| folder.modified().ok())?;
+    let name = last_turn
+        .as_ref()
+        .and_then(|turn| turn.name.parse::<SessionName>().ok())
+        .filter(|name| name.segment(Platform::CURRENT) == segment);
+    Some(SessionInfo {
+        dir: name.map_or(by_folder, |name| StoredSession::new(project_home, name)),
+        last_used,
+        project: last_turn.map(|turn| turn.project.into()),
+    })
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).ok()?.modified().ok()
+}

@@ -1,0 +1,26 @@
+#![doc = include_str!("../README.md")]
+
+mod bom;
+mod cleanup;
+mod error;
+mod find;
+mod folders;
+mod history;
+mod id_file;
+mod lock;
+mod recorder;
+mod session;
+mod summary;
+mod turn;
+
+pub use cleanup::{Janitor, JanitorProgram, KeySearch, janitor_if_invoked, search_for_keys};
+pub use error::Error;
+pub use find::SessionInfo;
+pub use history::{History, HistoryRecord, RecordedTurn, RecordedVerdict};
+pub use id_file::SessionEntry;
+pub(crate) use lock::JanitorProcess;
+pub use lock::SessionLock;
+pub use recorder::{Recorder, SessionRecords, TurnStart};
+pub use session::StoredSession;
+pub use summary::SessionSummary;
+pub use turn::OpenTurn;
