@@ -14,10 +14,22 @@ const IN_HOME: &[&str] = &[
     ".git-credentials", ".netrc", ".pgpass", ".my.cnf",
     // Registries
     ".docker", ".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml", ".pypirc", ".gem/credentials",
-    ".bundle/config", ".m2/settings.xml", ".m2/settings-security.xml", ".ivy2/.credentials",
+    ".bundle/config", ".m2/settings.xml", ".m2/settings-security.xml",
+    ".m2/settings-security4.xml", ".ivy2/.credentials",
     ".sbt/.credentials", ".composer/auth.json", ".nuget/NuGet/NuGet.Config",
     // Other coding agents
     ".codex/auth.json", ".claude/.credentials.json", ".claude.json", ".gemini/oauth_creds.json",
+    // Histories, which hold the secrets that were typed
+    ".bash_history", ".zsh_history", ".zhistory", ".histfile", ".sh_history", ".history",
+    ".ash_history", ".bash_sessions", ".zsh_sessions", ".python_history", ".node_repl_history",
+    ".psql_history", ".mysql_history", ".sqlite_history", ".rediscli_history", ".irb_history",
+    // Browsers and mail, as packages, Snap, Flatpak and macOS keep their profiles
+    ".mozilla", ".librewolf", ".thunderbird", "snap/firefox/common", "snap/chromium/common",
+    ".var/app/org.mozilla.firefox", ".var/app/com.google.Chrome", ".var/app/org.chromium.Chromium",
+    ".var/app/com.brave.Browser", "Library/Safari", "Library/Cookies",
+    "Library/Application Support/Firefox", "Library/Application Support/Google/Chrome",
+    "Library/Application Support/Chromium", "Library/Application Support/BraveSoftware",
+    "Library/Application Support/Microsoft Edge", "Library/Application Support/Arc",
 ];
 
 /// Under a folder that a variable can move: the variable, the usual folder, and the secrets in it.
@@ -27,8 +39,15 @@ const IN_MOVABLE: &[(&str, &str, &[&str])] = &[
         "gcloud", "doctl", "hcloud", "rclone", "op", "sops", "gh", "glab-cli", "hub",
         "github-copilot", "git/credentials", "containers/auth.json", "helm/registry",
         "composer/auth.json", "pypoetry/auth.toml", "pnpm/rc", "NuGet/NuGet.Config",
+        "google-chrome", "google-chrome-beta", "google-chrome-unstable", "chromium", "BraveSoftware",
+        "microsoft-edge", "vivaldi", "opera", "mozilla", "nushell/history.txt",
     ]),
-    ("XDG_DATA_HOME", ".local/share", &["keyrings", "kwalletd", "gem/credentials", "uv/credentials"]),
+    ("XDG_DATA_HOME", ".local/share", &[
+        "keyrings", "kwalletd", "gem/credentials", "uv/credentials", "opencode/auth.json",
+        "opencode/mcp-auth.json", "fish/fish_history", "atuin", "powershell/PSReadLine",
+    ]),
+    ("XDG_STATE_HOME", ".local/state", &["bash/history", "zsh/history"]),
+    ("ZDOTDIR", ".config/zsh", &[".zsh_history", ".zhistory", ".histfile"]),
     ("CARGO_HOME", ".cargo", &["credentials", "credentials.toml"]),
     ("GRADLE_USER_HOME", ".gradle", &["gradle.properties"]),
     ("HF_HOME", ".cache/huggingface", &["token", "stored_tokens"]),
@@ -40,6 +59,7 @@ const NAMED_BY: &[&str] = &[
     "GNUPGHOME", "PASSWORD_STORE_DIR", "AWS_SHARED_CREDENTIALS_FILE", "AWS_CONFIG_FILE",
     "AZURE_CONFIG_DIR", "CLOUDSDK_CONFIG", "GOOGLE_APPLICATION_CREDENTIALS", "KUBECONFIG",
     "GH_CONFIG_DIR", "NETRC", "DOCKER_CONFIG", "REGISTRY_AUTH_FILE", "NPM_CONFIG_USERCONFIG",
+    "HISTFILE",
 ];
 
 /// The usual places of SSH, cloud, Git and registry credentials for a user with this home, and
