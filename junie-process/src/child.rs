@@ -22,7 +22,6 @@ pub enum Output {
 }
 
 /// All that a short command wrote, within the capture limit.
-#[non_exhaustive]
 pub struct Captured {
     /// The head of stdout, cut as [`Exit::stderr`] is.
     pub stdout: Vec<u8>,

@@ -9,6 +9,22 @@ use tokio::process::Command;
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "linux")]
+mod truncation;
+
+/// A Landlock ruleset, and what else changes in the child as it enters it.
+#[cfg(target_os = "linux")]
+#[derive(Debug)]
+pub struct Landlock {
+    /// The ruleset, with all its rules added.
+    pub ruleset: OwnedFd,
+    /// Root keeps `CAP_DAC_OVERRIDE`, and so can work on another user's files wherever the
+    /// ruleset allows. This process must have that capability.
+    pub keeps_dac_override: bool,
+    /// Refuses the calls that truncate a file without opening it for writing, on every path.
+    /// Landlock before ABI 3 does not see them.
+    pub blocks_truncation: bool,
+}
 
 /// What confines a child and its descendants; give it to [`Command::confined`]. Clones are cheap.
 ///
@@ -21,7 +37,7 @@ pub struct Confinement(Means);
 #[derive(Clone, Debug)]
 enum Means {
     #[cfg(target_os = "linux")]
-    Landlock(Arc<OwnedFd>),
+    Landlock(Arc<Landlock>),
     Wrapper(Vec<OsString>),
 }
 
@@ -31,8 +47,8 @@ impl Confinement {
     /// The child also loses its capabilities, every descriptor but the standard three, and the
     /// means to gain privileges. If any of that fails, it does not start.
     #[cfg(target_os = "linux")]
-    pub fn landlock(ruleset: OwnedFd) -> Self {
-        Self(Means::Landlock(Arc::new(ruleset)))
+    pub fn landlock(landlock: Landlock) -> Self {
+        Self(Means::Landlock(Arc::new(landlock)))
     }
 
     /// Runs `program args…` with the whole command line as its last arguments, outside every

@@ -3,11 +3,9 @@ use std::path::PathBuf;
 
 /// A child could not be started.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The system refused the program, its folder, or the guard that would outlive a crash.
     #[error("could not start {}: {cause}; check that it is an executable file and that the working folder exists", program.display())]
-    #[non_exhaustive]
     Spawn {
         /// What was to run.
         program: PathBuf,

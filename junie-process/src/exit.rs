@@ -4,7 +4,6 @@ use std::fmt;
 
 /// The first reason that a child had to end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Cause {
     /// It ended before anybody asked.
     Itself,
@@ -18,7 +17,6 @@ pub enum Cause {
 
 /// The end of a child and all its descendants.
 #[derive(Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Exit {
     /// The exit status, unless a signal ended it.
     pub code: Option<i32>,

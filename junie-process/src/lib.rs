@@ -17,6 +17,8 @@ mod sweep;
 pub use child::{Captured, Child, Output};
 pub use command::Command;
 pub use confinement::Confinement;
+#[cfg(target_os = "linux")]
+pub use confinement::Landlock;
 pub use control::{Control, Pause};
 pub use error::Error;
 pub use exit::{Cause, Exit};

@@ -63,7 +63,11 @@ impl Backend for Landlock {
             rules.grant(path, write)?;
         }
         let ruleset = Option::<OwnedFd>::from(rules.0).ok_or(Error::unsupported(TOO_OLD))?;
-        Ok(Confinement::landlock(ruleset))
+        Ok(Confinement::landlock(junie_process::Landlock {
+            ruleset,
+            keeps_dac_override: false,
+            blocks_truncation: false,
+        }))
     }
 }
 
