@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use junie_git::Checkout;
 use sha1::{Digest, Sha1};
 
 use crate::error::Error;
@@ -80,7 +81,7 @@ pub fn project_homes(vars: &Vars) -> Result<Vec<PathBuf>, Error> {
 /// repository stands for itself, so that `git init` changes nothing.
 pub fn repository_of(project: &Path) -> PathBuf {
     let project = resolved(project);
-    match project.ancestors().find_map(git_common_dir) {
+    match git_common_dir(&project) {
         Some(git_dir) if git_dir.ends_with(".git") => git_dir.parent().unwrap_or(&git_dir).into(),
         Some(bare) => bare,
         None => project,
@@ -103,25 +104,16 @@ fn primary_folder(vars: &Vars, cwd: &Path) -> PathBuf {
             .join(folder),
         None => cwd.to_owned(),
     };
-    let common_dir = resolved(&workspace).ancestors().find_map(git_common_dir);
+    let common_dir = git_common_dir(&workspace);
     let checkout = common_dir.as_deref().and_then(Path::parent);
     // A submodule's folder is inside its parent's `.git`.
     let checkout = checkout.filter(|folder| folder.iter().all(|segment| segment != ".git"));
     checkout.map_or(workspace, Path::to_owned)
 }
 
-/// What `git rev-parse --git-common-dir` would say at a checkout's top, without starting git.
+/// What `git rev-parse --git-common-dir` would say in `folder`.
 fn git_common_dir(folder: &Path) -> Option<PathBuf> {
-    let dot_git = folder.join(".git");
-    let git_dir = match fs::read_to_string(&dot_git) {
-        Ok(pointer) => folder.join(pointer.strip_prefix("gitdir:")?.trim()),
-        Err(_) => dot_git,
-    };
-    let common = fs::read_to_string(git_dir.join("commondir")).unwrap_or_default();
-    git_dir
-        .join("HEAD")
-        .exists()
-        .then(|| resolved(&git_dir.join(common.trim())))
+    Checkout::around(folder).map(|checkout| resolved(&checkout.common_dir))
 }
 
 fn resolved(path: &Path) -> PathBuf {

@@ -9,17 +9,18 @@ use crate::tools::{cargo, packages, read};
 const ON_TOP: [&str; 2] = ["session", "adapter"];
 const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("codes", &[]),
+    ("git", &[]),
     ("protocol", &[]),
     ("scrub", &[]),
     ("shell", &[]),
     ("policy", &["shell"]),
     ("args", &["protocol"]),
-    ("env", &["protocol", "scrub"]),
+    ("env", &["protocol", "scrub", "git"]),
     ("words", &[]),
     ("document", &[]),
     ("store", &["protocol", "scrub", "env"]),
     ("assets", &["protocol", "scrub", "env", "document"]),
-    ("share", &["protocol", "scrub", "env"]),
+    ("share", &["protocol", "scrub", "env", "document"]),
     (
         "config",
         &[
@@ -27,7 +28,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
         ],
     ),
     ("process", &[]),
-    ("sandbox", &["process"]),
+    ("sandbox", &["process", "git"]),
     ("hooks", &["scrub", "process", "shell", "policy"]),
     ("install", &["protocol", "env", "process"]),
     ("fixtures", &[]),
