@@ -1,29 +1,30 @@
-//! What is found in a report fits the schema, and no prose hides a fenced answer.
+//! A report that is JSON is its own answer, and no text lets an example stand in for a later answer.
 #![no_main]
 
 use std::sync::LazyLock;
 
-use junie_hooks::OutputSchema;
+use junie_checks::{Checks, OutputSchema};
 use serde_json::{Value, json};
+use tokio::runtime::{Builder, Runtime};
 
-static OBJECT: LazyLock<OutputSchema> = LazyLock::new(|| schema(json!({"type": "object"})));
-static ANYTHING: LazyLock<OutputSchema> = LazyLock::new(|| schema(json!(true)));
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+    let runtime = Builder::new_current_thread().enable_time().build();
+    runtime.expect("a runtime can be made")
+});
+static ANYTHING: LazyLock<Checks> = LazyLock::new(|| {
+    Checks::new().with(OutputSchema::new(&json!(true)).expect("the schema is valid"))
+});
 
-fn schema(json: Value) -> OutputSchema {
-    OutputSchema::new(&json).expect("the schema is valid")
+fn answer_in(report: &str) -> Option<Value> {
+    RUNTIME.block_on(ANYTHING.conclude(report)).ok().flatten()
 }
 
-libfuzzer_sys::fuzz_target!(|report: &str| {
-    if let Ok(found) = OBJECT.find_in(report) {
-        assert!(found.is_object());
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let found = answer_in(text);
+    if let Ok(whole) = serde_json::from_str::<Value>(text) {
+        assert_eq!(found, Some(whole));
     }
-    if let Ok(whole) = serde_json::from_str::<Value>(report) {
-        assert_eq!(ANYTHING.find_in(report).ok(), Some(whole));
-    }
-    // Prose that opens a fence of its own would take ours for the end of it.
-    if !report.contains("```") && !report.contains("~~~") {
-        let answer = json!({"the": "answer"});
-        let report = format!("{report}\n```json\n{answer}\n```\n{report}");
-        assert_eq!(OBJECT.find_in(&report).ok(), Some(answer));
-    }
+    let (example, answer) = (json!({"an": "example"}), json!({"the": "answer"}));
+    let report = format!("```json\n{example}\n```\n{text}\n```json\n{answer}\n```");
+    assert_ne!(answer_in(&report), Some(example));
 });

@@ -132,8 +132,8 @@ codes! {
     // The policy
     /// `policy.command` cannot be found, or an entry of the host's lists cannot be enforced.
     POLICY_INVALID = "junie_policy_invalid": Refusal;
-    /// There is a policy, but the adapter cannot listen for Junie's hooks.
-    GATE_UNAVAILABLE = "junie_gate_unavailable": Refusal;
+    /// The adapter cannot listen for Junie's hooks, or its socket was deleted during the turn.
+    GATE_UNAVAILABLE = "junie_gate_unavailable": Refusal, Failure;
     /// Junie skipped or abandoned its hooks, so a tool may have run unchecked.
     GATE_BYPASSED = "junie_gate_bypassed": Failure;
     /// Junie wanted more calls than `limits.maxToolCalls`.

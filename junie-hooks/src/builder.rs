@@ -10,7 +10,6 @@ use junie_scrub::{KnownSecrets, Scrub};
 use tokio::sync::{Mutex, watch};
 
 use crate::approval::Approver;
-use crate::checks::Checks;
 use crate::error::Error;
 use crate::events::EventQueue;
 use crate::gate::Gate;
@@ -22,6 +21,7 @@ use crate::redactor::Redactor;
 use crate::relay::Relay;
 use crate::remembered::Remembered;
 use crate::responder::Responder;
+use crate::stop_check::StopCheck;
 use crate::tool_calls::ToolCalls;
 use crate::wire::LONGEST_WAIT;
 
@@ -38,7 +38,7 @@ pub struct GateBuilder {
     approval_timeout: Duration,
     remembered: Vec<Remembered>,
     max_tool_calls: Option<u64>,
-    checks: Arc<Checks>,
+    stop_check: Option<Arc<dyn StopCheck>>,
 }
 
 impl Gate {
@@ -53,7 +53,7 @@ impl Gate {
             approval_timeout: DEFAULT_APPROVAL_TIMEOUT,
             remembered: Vec::new(),
             max_tool_calls: None,
-            checks: Arc::default(),
+            stop_check: None,
         }
     }
 
@@ -124,15 +124,19 @@ impl GateBuilder {
         self
     }
 
-    /// Runs these checks at `Stop`, and sends Junie back if one fails.
-    pub fn checks(mut self, checks: Arc<Checks>) -> Self {
-        self.checks = checks;
+    /// Asks `check` at `Stop`, and sends Junie back if it objects.
+    pub fn stop_check(mut self, check: Option<Arc<dyn StopCheck>>) -> Self {
+        self.stop_check = check;
         self
     }
 
     /// Whether the gate would have anything to do. If not, Junie needs no hooks.
     pub fn is_needed(&self) -> bool {
-        !self.policy.is_empty() || self.max_tool_calls.is_some() || !self.checks.is_empty()
+        self.guards_tool_calls() || self.stop_check.is_some()
+    }
+
+    fn guards_tool_calls(&self) -> bool {
+        !self.policy.is_empty() || self.max_tool_calls.is_some()
     }
 
     /// Starts to listen. It must be called inside a tokio runtime.
@@ -143,6 +147,7 @@ impl GateBuilder {
     /// quoted; [`Error::Endpoint`] if no socket or pipe can be made.
     pub fn open(self, relay: &Relay) -> Result<Gate, Error> {
         self.policy.check(self.context.cwd.as_ref())?;
+        let guards_tool_calls = self.guards_tool_calls();
         let policy = Arc::new(self.policy.with_a_person(self.approver.is_some()));
         let events = Arc::new(EventQueue::default());
         let questions = Questions {
@@ -167,10 +172,12 @@ impl GateBuilder {
             context: self.context,
             redactor: self.redactor,
             tool_calls,
-            checks: self.checks,
+            guards_tool_calls,
+            stop_check: self.stop_check,
             control: self.control,
             events,
             has_been_reached: AtomicBool::new(false),
+            is_closing: AtomicBool::new(false),
             denies_all: watch::Sender::new(false),
             undecided: watch::Sender::new(()),
             session_end: OnceLock::new(),

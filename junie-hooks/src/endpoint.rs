@@ -5,7 +5,7 @@ pub(crate) use platform::{Connection, Listener, connect};
 #[cfg(unix)]
 mod platform {
     use std::fs::Permissions;
-    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::fs::{FileTypeExt, PermissionsExt};
     use std::path::Path;
     use std::{env, io};
 
@@ -44,6 +44,12 @@ mod platform {
 
         pub(crate) fn folder(&self) -> Option<&Path> {
             Some(self.folder.path())
+        }
+
+        /// Whether a relay can still find the socket.
+        pub(crate) fn is_in_place(&self) -> bool {
+            let file = Path::new(&self.address).symlink_metadata();
+            file.is_ok_and(|file| file.file_type().is_socket())
         }
 
         pub(crate) async fn accept(&mut self) -> io::Result<UnixStream> {
@@ -93,6 +99,11 @@ mod platform {
 
         pub(crate) fn folder(&self) -> Option<&Path> {
             None
+        }
+
+        /// A pipe cannot be deleted.
+        pub(crate) fn is_in_place(&self) -> bool {
+            true
         }
 
         pub(crate) async fn accept(&mut self) -> io::Result<NamedPipeServer> {

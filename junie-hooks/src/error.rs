@@ -1,4 +1,4 @@
-/// Why the gate cannot be set up, cannot read what it was given, or does not accept a turn's work.
+/// Why the gate cannot be set up, or cannot read what it was given.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -28,33 +28,6 @@ pub enum Error {
     /// An entry of the host's lists cannot be enforced.
     #[error("{0}")]
     Lists(#[source] junie_policy::Error),
-    /// The output schema is no JSON Schema, or refers to another document.
-    #[error(
-        "the output schema cannot be used{place}: {source}; give one valid JSON Schema that refers to no other document"
-    )]
-    #[non_exhaustive]
-    SchemaInvalid {
-        /// Where in the schema, as ` at /a/b`, or empty.
-        place: String,
-        /// What the validator said.
-        source: Box<dyn std::error::Error + Send + Sync>,
-    },
-    /// Junie's answer holds no JSON that fits the output schema.
-    #[error("Junie's answer does not fit the output schema: {reasons}")]
-    #[non_exhaustive]
-    AnswerInvalid {
-        /// What is wrong with the likeliest JSON in it.
-        reasons: String,
-    },
-    /// The command that verifies the work did not pass.
-    #[error("the verify command {report}")]
-    #[non_exhaustive]
-    VerifyFailed {
-        /// How it ended, and the end of its output, without keys.
-        report: String,
-        /// Why it did not start, if it did not.
-        source: Option<junie_process::Error>,
-    },
 }
 
 impl Error {
@@ -65,9 +38,6 @@ impl Error {
             Self::PayloadInvalid => junie_codes::HOOK_PAYLOAD_INVALID,
             Self::OutputInvalid => junie_codes::HOOK_OUTPUT_INVALID,
             Self::CommandNotFound { .. } | Self::Lists(_) => junie_codes::POLICY_INVALID,
-            Self::SchemaInvalid { .. } => junie_codes::OUTPUT_SCHEMA_INVALID,
-            Self::AnswerInvalid { .. } => junie_codes::OUTPUT_INVALID,
-            Self::VerifyFailed { .. } => junie_codes::VERIFY_FAILED,
         }
     }
 }

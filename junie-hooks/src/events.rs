@@ -44,7 +44,7 @@ pub enum GateEvent {
     /// The turn must be stopped, and fail. The gate denies every further call but the closing one.
     #[non_exhaustive]
     Fatal {
-        /// `junie_gate_bypassed` or `junie_tool_limit`.
+        /// `junie_gate_bypassed`, `junie_gate_unavailable` or `junie_tool_limit`.
         code: &'static str,
         /// What happened, and what to do.
         message: String,

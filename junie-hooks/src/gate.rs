@@ -60,6 +60,18 @@ impl Gate {
         self.responder.has_been_reached.load(Ordering::Relaxed)
     }
 
+    /// Whether it has a policy or a limit on tool calls. If not, a Junie that skips its hooks
+    /// gets past no guard.
+    pub fn guards_tool_calls(&self) -> bool {
+        self.responder.guards_tool_calls
+    }
+
+    /// Whether Junie's last call was its closing one, and it has not been sent back since.
+    /// A Junie that reaches its step limit makes no such call.
+    pub fn has_seen_closing_call(&self) -> bool {
+        self.responder.is_closing.load(Ordering::Relaxed)
+    }
+
     /// Waits for the next event. It is cancel-safe.
     ///
     /// The gate never waits for its owner. Past 1,024 unread events it drops the least important,

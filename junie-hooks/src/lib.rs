@@ -2,7 +2,6 @@
 
 mod approval;
 mod builder;
-mod checks;
 mod command;
 mod config;
 mod endpoint;
@@ -23,6 +22,7 @@ mod remembered;
 mod responder;
 mod server;
 mod shell;
+mod stop_check;
 mod summary;
 mod tool_calls;
 mod tool_filter;
@@ -32,7 +32,6 @@ mod wire;
 pub use approval::{Answer, Approver, Question, QuestionSource};
 pub use async_trait::async_trait;
 pub use builder::GateBuilder;
-pub use checks::{Checks, OutputSchema, Verify};
 pub use config::{OnAsk, PolicyConfig, Rule};
 pub use error::Error;
 pub use events::{GateEvent, JudgedCall, Notice};
@@ -45,4 +44,5 @@ pub use relay::{Relay, relay_if_invoked};
 pub use remembered::Remembered;
 #[doc(hidden)]
 pub use shell::Shell;
+pub use stop_check::{Objection, StopCheck};
 pub use tool_filter::ToolFilter;

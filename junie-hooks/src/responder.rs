@@ -1,6 +1,6 @@
 //! Turns one payload into one answer, whatever a handler or a person does.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -9,7 +9,6 @@ use junie_scrub::Scrub;
 use serde_json::Value;
 use tokio::sync::watch;
 
-use crate::checks::Checks;
 use crate::events::{EventQueue, GateEvent, LaterEvent};
 use crate::handler::{HookHandler, within};
 use crate::input::{HookContext, HookEvent};
@@ -18,8 +17,9 @@ use crate::output::{Decision, HookOutput};
 use crate::payload;
 use crate::policy::Policy;
 use crate::redactor::Redactor;
+use crate::stop_check::StopCheck;
 use crate::tool_calls::{Label, ToolCalls, failure};
-use crate::wire::ExtraTime;
+use crate::wire::{ExtraTime, LONGEST_WAIT};
 
 const ENDING: &str = "the turn is ending";
 
@@ -28,10 +28,14 @@ pub(crate) struct Responder {
     pub(crate) context: HookContext,
     pub(crate) redactor: Redactor,
     pub(crate) tool_calls: ToolCalls,
-    pub(crate) checks: Arc<Checks>,
+    /// If not, a call that gets past the gate has got past no guard.
+    pub(crate) guards_tool_calls: bool,
+    pub(crate) stop_check: Option<Arc<dyn StopCheck>>,
     pub(crate) control: Control,
     pub(crate) events: Arc<EventQueue>,
     pub(crate) has_been_reached: AtomicBool,
+    /// Whether the last call was the closing one, and Junie has not been sent back since.
+    pub(crate) is_closing: AtomicBool,
     pub(crate) denies_all: watch::Sender<bool>,
     /// Each tool call that is being decided holds a receiver.
     pub(crate) undecided: watch::Sender<()>,
@@ -50,7 +54,8 @@ impl Responder {
     pub(crate) fn extra_time(&self) -> ExtraTime {
         ExtraTime {
             for_a_person: self.tool_calls.questions.longest_wait(),
-            for_checks: self.checks.longest_run(),
+            for_checks: (self.stop_check.as_ref())
+                .map(|check| check.longest_run().min(LONGEST_WAIT)),
         }
     }
 
@@ -63,6 +68,7 @@ impl Responder {
                 tool_input,
             }) => {
                 let label = Label::new(&tool_name, &tool_input, &self.redactor);
+                self.is_closing.store(label.is_closing, Ordering::Relaxed);
                 match self.tool_calls.count(&label) {
                     Some((denial, event)) => {
                         fatal = Some(self.events.push_later(event));
@@ -80,6 +86,10 @@ impl Responder {
                     .await
             }
         };
+        // A denied closing call, or a blocked `Stop`, sends Junie back to work.
+        if output.tool_decision() == Some(Decision::Deny) {
+            self.is_closing.store(false, Ordering::Relaxed);
+        }
         Reply {
             native: self.redactor.scrub_strings(&output.to_native(kind.name())),
             _fatal: fatal,
@@ -88,12 +98,29 @@ impl Responder {
 
     /// Junie has stopped waiting for a hook that it had no answer from.
     pub(crate) fn note_abandoned(&self, kind: Kind) {
-        if kind == Kind::PreToolUse && !*self.denies_all.borrow() {
-            self.checks.note_tool_run();
+        if kind != Kind::PreToolUse || *self.denies_all.borrow() {
+            return;
+        }
+        self.note_tool_run();
+        if self.guards_tool_calls {
             self.events.push(GateEvent::Fatal {
                 code: junie_codes::GATE_BYPASSED,
                 message: "Junie stopped waiting for the policy's verdict on a tool call, and may have run it; check the project, and run `junie-adapter doctor --live`".to_owned(),
             });
+        }
+    }
+
+    /// Relays that cannot reach the gate deny their calls, and nobody else would hear of it.
+    pub(crate) fn note_endpoint_lost(&self) {
+        self.events.push(GateEvent::Fatal {
+            code: junie_codes::GATE_UNAVAILABLE,
+            message: "the policy gate's socket was deleted during the turn, so every tool call after that was denied; keep whatever cleans the temporary folder away from `junie-gate-*`, and run the turn again".to_owned(),
+        });
+    }
+
+    fn note_tool_run(&self) {
+        if let Some(check) = &self.stop_check {
+            check.note_tool_run();
         }
     }
 
@@ -130,7 +157,7 @@ impl Responder {
             return self.tool_calls.record(label, HookOutput::deny(ENDING));
         };
         if !label.is_closing && output.tool_decision() != Some(Decision::Deny) {
-            self.checks.note_tool_run();
+            self.note_tool_run();
         }
         self.tool_calls.announce(label, output)
     }
@@ -176,10 +203,14 @@ impl Responder {
             );
             return output;
         }
-        if self.events.has_had_fatal() {
+        let Some(check) = self
+            .stop_check
+            .as_ref()
+            .filter(|_| !self.events.has_had_fatal())
+        else {
             return output;
-        }
-        let Some(objection) = self.checks.at_stop(answer).await else {
+        };
+        let Some(objection) = check.objection(answer).await else {
             return output;
         };
         let headline = self.redactor.short(&objection.headline);

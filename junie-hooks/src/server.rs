@@ -16,6 +16,8 @@ use crate::wire::{self, MAX_HEADER_BYTES, MAX_PAYLOAD_BYTES};
 
 /// Running out of descriptors passes, and must not spin meanwhile.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(20);
+/// How often the gate looks whether its socket has been deleted.
+const WATCH_INTERVAL: Duration = Duration::from_millis(500);
 const SIGN_OF_LIFE_INTERVAL: Duration = Duration::from_secs(1);
 /// Lets calls whose relays have gone say so, before the rest are cut off.
 const CLOSING_PATIENCE: Duration = Duration::from_millis(100);
@@ -34,13 +36,18 @@ pub(crate) async fn serve(
     mut closing: oneshot::Receiver<()>,
 ) {
     let mut calls = JoinSet::new();
-    loop {
+    let mut is_open = true;
+    while is_open {
         tokio::select! {
             accepted = listener.accept() => match accepted {
                 Ok(stream) => drop(calls.spawn(take_call(stream, Arc::clone(&responder)))),
                 Err(_) => tokio::time::sleep(ACCEPT_PAUSE).await,
             },
-            _ = &mut closing => break,
+            () = tokio::time::sleep(WATCH_INTERVAL) => {}
+            _ = &mut closing => is_open = false,
+        }
+        if !listener.is_in_place() {
+            responder.note_endpoint_lost();
         }
         while calls.try_join_next().is_some() {}
     }

@@ -113,6 +113,7 @@ macro_rules! from_errors {
 
 from_errors!(
     junie_args::Error,
+    junie_checks::Error,
     junie_assets::Error,
     junie_config::Error,
     junie_env::Error,

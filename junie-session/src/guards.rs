@@ -1,4 +1,4 @@
-//! Puts a turn's policy, checks and gate together from the settings.
+//! Puts a turn's policy and gate together from the settings.
 
 use std::sync::Arc;
 
@@ -6,11 +6,10 @@ use async_trait::async_trait;
 use junie_assets::McpToolLists;
 use junie_env::Vars;
 use junie_hooks::{
-    Checks, Gate, GateBuilder, HandlerError, HookContext, HookEvent, HookHandler, HookInput,
-    HookOutput, Policy, Verify,
+    Gate, GateBuilder, HandlerError, HookContext, HookEvent, HookHandler, HookInput, HookOutput,
+    Policy,
 };
 use junie_policy::Places;
-use junie_process::Launcher;
 use junie_protocol::PermissionMode;
 
 use crate::redactor::Redactor;
@@ -80,23 +79,6 @@ fn list_mode(mode: PermissionMode) -> junie_policy::Mode {
         PermissionMode::BypassPermissions => junie_policy::Mode::BypassPermissions,
         _ => junie_policy::Mode::Default,
     }
-}
-
-/// `launcher` starts the `verify` command.
-pub(crate) fn checks(
-    settings: &Settings,
-    redactor: &Redactor,
-    launcher: Arc<dyn Launcher>,
-) -> Checks {
-    let config = settings.config();
-    let verify = |line: &String| {
-        Verify::new(line, &settings.options.project, launcher).timeout(config.limits.verify_timeout)
-    };
-    Checks::new()
-        .output_schema(settings.output_schema.clone())
-        .verify(config.verify.as_ref().map(verify))
-        .secrets(redactor.keys.clone())
-        .scrub(Arc::new(redactor.clone()))
 }
 
 pub(crate) fn gate(settings: &Settings, policy: Policy, redactor: &Redactor) -> GateBuilder {

@@ -2,6 +2,7 @@
 
 mod boundaries;
 mod builder;
+mod checks;
 mod continuation;
 mod env_source;
 mod error;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use junie_assets::ModelProfile;
-use junie_hooks::OutputSchema;
+use junie_checks::OutputSchema;
 use serde_json::Value;
 
 use crate::options::Options;

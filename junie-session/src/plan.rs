@@ -2,8 +2,8 @@
 
 use junie_args::{Invocation, Prompt};
 use junie_assets::{Passed, Staged, Staging};
+use junie_checks::OutputSchema;
 use junie_env::{Vars, key_variables};
-use junie_hooks::OutputSchema;
 use junie_install::Cli;
 use junie_protocol::{CliVersion, Decoder, Init, Mode, PermissionMode, Problem};
 use junie_scrub::Scrub;

@@ -4,8 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use junie_args::{ExtraOptions, Invocation, Model, ReservedFlags};
+use junie_checks::OutputSchema;
 use junie_env::{ChildEnv, SessionName, Vars};
-use junie_hooks::OutputSchema;
 use junie_install::CliProvider;
 use junie_scrub::{KnownSecrets, Scrub, Scrubber};
 use junie_store::StoredSession;

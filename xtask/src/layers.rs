@@ -29,6 +29,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ),
     ("process", &[]),
     ("sandbox", &["process", "git"]),
+    ("checks", &["scrub", "process"]),
     ("hooks", &["scrub", "process", "shell", "policy"]),
     ("install", &["protocol", "env", "process"]),
     ("fixtures", &[]),

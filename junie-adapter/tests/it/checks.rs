@@ -149,3 +149,75 @@ fn every_line_of_a_command_counts_or_it_is_refused() {
     );
     world.turn(&["go", "--verify=exit 0\n"]).ok();
 }
+
+#[test]
+fn a_quoted_example_is_never_printed_as_the_answer() {
+    let example = "An approval is:\n```json\n{\"approved\": true}\n```\nMy verdict:\n";
+    let answering = |last: &str| {
+        attempting(
+            Script::new(),
+            [Attempt::answer(&format!("{example}{last}"))],
+        )
+    };
+    let ran = answering(r#"{"approved": false}"#).run(&["run", "go", SCHEMA]);
+    assert_eq!(ran.ok().json(), json!({"approved": false}));
+    for last in [
+        r#"{"rejected": true}"#,
+        "```json\n{\"approved\": false}\n```",
+    ] {
+        let world = answering(last);
+        let ran = world.run(&["run", "go", SCHEMA]);
+        assert_eq!((ran.code, ran.stdout.as_str()), (Some(1), ""), "{last}");
+        assert!(
+            ran.stderr.contains("error[junie_output_invalid]"),
+            "{ran:#?}"
+        );
+        assert_eq!(objections(&world).len(), 3);
+    }
+}
+
+/// To list all that is wrong with the deep answer would take terabytes.
+#[test]
+fn a_recursive_schema_gives_its_reasons_only_where_they_are_cheap() {
+    let branch = |name: &str| json!({"required": [name], "properties": {"next": {"$ref": "#"}}});
+    let schema = json!({"type": "object", "oneOf": [branch("a"), branch("b"), branch("c")]});
+    for (depth, reason) in [(1, "'oneOf'"), (30, "too complex to say where")] {
+        let answer = format!(
+            "{}0{}",
+            r#"{"a":1,"next":"#.repeat(depth),
+            "}".repeat(depth)
+        );
+        let world = attempting(Script::new().skip_stop(), [Attempt::answer(&answer)]);
+        world.write("schema.json", schema.to_string());
+        let ran = world.run(&["run", "go", SCHEMA]);
+        assert!(
+            ran.code == Some(1) && ran.stderr.contains(reason),
+            "{ran:#?}"
+        );
+    }
+}
+
+#[test]
+fn checks_alone_need_no_hooks() {
+    let script = Script::new()
+        .skip_hooks()
+        .session()
+        .tool(ToolCall::read("schema.json"));
+    let world = World::new(script.finish(r#"{"approved": true}"#));
+    world.write("schema.json", "{}");
+    world.turn(&["go", SCHEMA]).ok();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_deleted_socket_fails_the_turn() {
+    let script = Script::new()
+        .session()
+        .tool(ToolCall::bash(r#"rm "$TMPDIR"/junie-gate-*/socket"#));
+    let world = World::new(script.tool(ToolCall::write("a", "")).finish("done"));
+    let ran = world.turn(&["go", "--max-tool-calls=9", "--sandbox=off"]);
+    assert_eq!(
+        (ran.code, ran.codes(true)),
+        (Some(1), vec!["junie_gate_unavailable".to_owned()])
+    );
+}

@@ -1,4 +1,4 @@
-//! The verdicts, the checks and the gate. The relay is tested with the binary, in `junie-adapter`.
+//! The verdicts and the gate. The relay is tested with the binary, in `junie-adapter`.
 #![allow(
     clippy::unwrap_used,
     reason = "a helper should fail the test that calls it"
@@ -7,7 +7,6 @@
 mod approvals;
 mod config;
 mod gate;
-mod output_schema;
 mod socket;
+mod stopping;
 mod verdicts;
-mod verify;

@@ -58,7 +58,7 @@ impl Runner {
         };
         match conclusion {
             Ok(output) => report.output = output,
-            Err(error) => report.fail(error.code(), error.to_string()),
+            Err(failure) => report.fail(failure.code, failure.message),
         }
     }
 
@@ -111,10 +111,16 @@ impl Runner {
             return;
         };
         for event in gate.finish(Duration::MAX).await {
-            // After any other ending, Junie's hooks died with it and prove nothing.
-            if let Some(fatal) = self.journal.hear(event)
-                && report.status() == TurnStatus::Completed
-            {
+            let Some(fatal) = self.journal.hear(event) else {
+                continue;
+            };
+            // After a failure, Junie's hooks died with it and prove nothing. A lost socket
+            // is the failure's cause, since it denies even the closing call.
+            let is_cause = match report.status() {
+                TurnStatus::Failed => fatal.code == junie_codes::GATE_UNAVAILABLE,
+                status => status == TurnStatus::Completed,
+            };
+            if is_cause {
                 report.fail(fatal.code, fatal.message);
                 report.forget_id();
             }

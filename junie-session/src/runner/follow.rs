@@ -155,7 +155,8 @@ impl Runner {
 
 /// Junie skips a hook config that it dislikes. A replayed step has an earlier stamp, or none.
 fn is_bypassed(gate: &Gate, decoder: &Decoder, began: u64) -> bool {
-    !gate.has_been_reached()
+    gate.guards_tool_calls()
+        && !gate.has_been_reached()
         && decoder
             .latest_step_time()
             .is_some_and(|stamp| stamp > began)

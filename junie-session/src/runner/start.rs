@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use junie_checks::Checks;
 use junie_env::Vars;
-use junie_hooks::{Checks, Gate};
+use junie_hooks::Gate;
 use junie_process::Command;
 use junie_protocol::Init;
 use junie_store::{Janitor, OpenTurn, SessionLock, SessionRecords, TurnStart};
@@ -21,7 +22,7 @@ use crate::memory::Memory;
 use crate::plan::{self, Facts, Plan, Task};
 use crate::sandbox::Sandbox;
 use crate::settings::Settings;
-use crate::{Continuation, Error, guards};
+use crate::{Continuation, Error, checks, guards};
 
 /// The sole right to run a turn, across processes and within this one.
 ///
@@ -162,7 +163,7 @@ impl Preparation {
             launcher: Arc::clone(&settings.boundaries.launcher),
             surroundings,
         });
-        let checks = Arc::new(guards::checks(&settings, &redactor, verify_launcher));
+        let checks = Arc::new(checks::of_turn(&settings, &redactor, verify_launcher));
         let gate = self.open_gate(&claim.memory, &checks)?;
         if let (Some(janitor), Some(folder)) = (&janitor, gate.as_ref().and_then(Gate::folder)) {
             janitor.remove_later(folder);
@@ -217,7 +218,7 @@ impl Preparation {
         let remembered = approvals.filter_map(|answer| Deserialize::deserialize(answer).ok());
         let policy = guards::policy(&self.settings, &self.facts.vars, &memory.redactor);
         let gate = guards::gate(&self.settings, policy, &memory.redactor)
-            .checks(Arc::clone(checks))
+            .stop_check(checks::at_stop(checks))
             .remembered(remembered.collect());
         let relay = &self.settings.boundaries.relay;
         Ok(gate.is_needed().then(|| gate.open(relay)).transpose()?)

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use junie_hooks::{Checks, Gate};
+use junie_checks::Checks;
+use junie_hooks::Gate;
 use junie_process::Child;
 use junie_protocol::{Decoder, Event, Failure, Mode, Outcome, Problem, Report};
 use junie_store::OpenTurn;
