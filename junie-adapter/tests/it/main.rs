@@ -35,6 +35,7 @@ mod serve;
 mod server;
 mod sessions;
 mod settings;
+mod stored_state;
 // It needs util-linux's `script`. `console` is its counterpart.
 #[cfg(target_os = "linux")]
 mod terminal;
