@@ -1,7 +1,7 @@
 //! From a tool call to its actions.
 
 use junie_shell::wildcard::matches_any;
-use junie_shell::{Access, Action, Arg, Dialect, Effect, FileUse, Risk, UNKNOWN};
+use junie_shell::{Access, Action, Arg, Dialect, Effect, FileUse, Risk, Shell, UNKNOWN};
 use serde_json::Value;
 
 use crate::places::Places;
@@ -30,16 +30,45 @@ const PATCH_HEADERS: [(&str, Access); 4] = [
 ];
 const DIFF_HEADERS: [&str; 4] = ["--- ", "+++ ", "rename from ", "rename to "];
 
+/// A tool call, with all that it does.
+pub(crate) struct Call<'a> {
+    pub(crate) tool: &'a str,
+    pub(crate) input: &'a Value,
+    pub(crate) actions: Vec<Action>,
+    pub(crate) places: &'a Places,
+}
+
+impl<'a> Call<'a> {
+    pub(crate) fn new(tool: &'a str, input: &'a Value, places: &'a Places, shell: &Shell) -> Self {
+        let actions = actions(tool, input, places, shell);
+        Self {
+            tool,
+            input,
+            actions,
+            places,
+        }
+    }
+
+    /// The line of a shell tool.
+    pub(crate) fn line(&self) -> &str {
+        self.input["command"].as_str().unwrap_or_default().trim()
+    }
+}
+
 /// At least one action, so that a call which names nothing is judged too.
-pub(crate) fn actions(tool: &str, input: &Value, places: &Places) -> Vec<Action> {
+fn actions(tool: &str, input: &Value, places: &Places, shell: &Shell) -> Vec<Action> {
     let kind = tools::kind(tool);
-    let mut actions = match kind {
-        Kind::Bash => shell_actions(input, Dialect::Bash, places),
-        Kind::PowerShell => shell_actions(input, Dialect::PowerShell, places),
+    let mut actions = match (dialect(tool), input["command"].as_str()) {
+        (Some(dialect), Some(line)) => shell.read(line, dialect),
+        (Some(_), None) => vec![Action::unreadable("", Risk::Unparsed)],
+        _ if kind == Kind::Talker => Vec::new(),
         _ => file_actions(tool, kind, input, places),
     };
     if actions.is_empty() {
-        let reads = matches!(kind, Kind::Bash | Kind::PowerShell | Kind::Reader);
+        let reads = matches!(
+            kind,
+            Kind::Bash | Kind::PowerShell | Kind::Reader | Kind::Talker
+        );
         actions.push(Action {
             effect: if reads {
                 Effect::Reads
@@ -60,10 +89,12 @@ pub(crate) fn actions(tool: &str, input: &Value, places: &Places) -> Vec<Action>
     actions
 }
 
-fn shell_actions(input: &Value, dialect: Dialect, places: &Places) -> Vec<Action> {
-    match input["command"].as_str() {
-        Some(line) => places.shell().read(line, dialect),
-        None => vec![Action::unreadable("", Risk::Unparsed)],
+/// The language of a tool that runs a line.
+pub(crate) fn dialect(tool: &str) -> Option<Dialect> {
+    match tools::kind(tool) {
+        Kind::Bash => Some(Dialect::Bash),
+        Kind::PowerShell => Some(Dialect::PowerShell),
+        _ => None,
     }
 }
 
@@ -111,10 +142,10 @@ fn file_actions(tool: &str, kind: Kind, input: &Value, places: &Places) -> Vec<A
         Effect::Unknown
     };
     let action = |(path, access): (Arg, Access)| Action {
-        files: vec![FileUse {
-            location: places.project.join(&with_home(&path, places)),
+        files: vec![FileUse::new(
+            places.project.join(&with_home(&path, places)),
             access,
-        }],
+        )],
         unreadable: path.text.contains(UNKNOWN).then_some(Risk::Unparsed),
         text: path.text,
         effect,

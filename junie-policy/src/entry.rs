@@ -1,12 +1,13 @@
 //! One entry of a host's permission lists.
 
 use junie_shell::wildcard::{is_listed, matches};
-use junie_shell::{Action, CommandPattern, FileUse, Match};
+use junie_shell::{Action, FileUse, Match};
 
+use crate::call::{self, Call};
+use crate::command_scope::CommandScope;
 use crate::glob::PathGlob;
-use crate::places::Places;
 use crate::settings::folded;
-use crate::tools::{self, Kind};
+use crate::tools;
 use crate::verdict::Source;
 
 /// The host's keys, each with the other names that it goes by.
@@ -19,7 +20,7 @@ const KEYS: &[(&str, &str)] = &[
     ("Write", "write create"),
     (
         "Edit",
-        "edit patch applypatch multiedit undoedit searchreplace notebookedit",
+        "edit patch applypatch multiedit undoedit searchreplace",
     ),
     ("Glob", "glob"),
     ("Grep", "grep"),
@@ -34,6 +35,9 @@ const KEYS: &[(&str, &str)] = &[
     ("WebSearch", "websearch"),
 ];
 
+/// The fields of a call that a scope such as `Task(reviewer)` or `Skill(deploy)` names.
+const NAME_FIELDS: &str = "agent subagent_type skill name command url";
+
 #[derive(Clone)]
 pub(crate) struct Entry {
     pub(crate) text: String,
@@ -41,30 +45,25 @@ pub(crate) struct Entry {
     key: String,
     /// The name as it was written, which may be a server's even if it is an alias too.
     name: String,
+    /// The pattern for the tool, if the entry starts with `mcp__` and so names only MCP tools.
+    mcp_tool: Option<String>,
     scope: Scope,
 }
 
 #[derive(Clone)]
 enum Scope {
     WholeTool,
-    /// One tool of an MCP server.
-    McpTool(String),
-    Command {
-        /// Any of these.
-        words: Vec<CommandPattern>,
-        is_exact: bool,
-    },
-    /// A pattern for the whole of a command, such as `git * main`.
-    CommandText(String),
+    Command(CommandScope),
+    /// A pattern for the agent, the skill or the address that a call names.
+    Named(String),
     /// Any of these. The host's `/src` may start at the project or at the root.
     Files(Vec<PathGlob>),
 }
 
 fn key_of(name: &str) -> Option<&'static str> {
     let name: String = folded(name).collect();
-    KEYS.iter()
-        .find(|(_, aliases)| is_listed(aliases, &name))
-        .map(|(key, _)| *key)
+    let row = KEYS.iter().find(|(_, aliases)| is_listed(aliases, &name));
+    row.map(|(key, _)| *key)
 }
 
 /// Hosts and servers spell a name with different separators.
@@ -90,9 +89,11 @@ impl Entry {
             ),
             None => (entry, None),
         };
-        let (name, tool) = match tools::mcp_name(name) {
-            Some(rest) => rest.split_once("__").unwrap_or((rest, "*")),
-            None => (name, "*"),
+        let (name, mcp_tool) = match tools::mcp_name(name) {
+            Some(rest) => rest
+                .split_once("__")
+                .map_or((rest, Some("*")), |(server, tool)| (server, Some(tool))),
+            None => (name, None),
         };
         let is_name = |name: &str| {
             !letters(name).is_empty()
@@ -100,22 +101,18 @@ impl Entry {
                     .chars()
                     .all(|letter| letter.is_alphanumeric() || "-_.*".contains(letter))
         };
-        let key = key_of(name).filter(|_| tools::mcp_name(entry).is_none());
-        if key.is_none() && !(is_name(name) && is_name(tool)) {
+        let key = key_of(name).filter(|_| mcp_tool.is_none());
+        if key.is_none() && !(is_name(name) && mcp_tool.is_none_or(is_name)) {
             return Err(
                 "write a tool such as `Bash`, an MCP server, or a scoped entry such as `Bash(git push:*)`",
             );
         }
-        let scope = match (key, scope) {
-            (_, None | Some("*" | ":*")) if tool == "*" => Scope::WholeTool,
-            (_, None) => Scope::McpTool(letters(tool)),
-            (Some("Bash"), Some(scope)) => command_scope(scope)?,
+        let scope = match (key.or(tools::key(name)), scope) {
+            (_, None | Some("*" | ":*")) => Scope::WholeTool,
+            (_, Some("")) => return Err("write something between its brackets, or leave them out"),
+            (Some("Bash"), Some(scope)) => Scope::Command(CommandScope::parse(scope)),
             (Some("Read" | "Write" | "Edit" | "Glob" | "Grep"), Some(scope)) => file_scope(scope)?,
-            _ => {
-                return Err(
-                    "only `Bash`, `Read`, `Write`, `Edit`, `Glob` and `Grep` take a scope, so name the whole tool",
-                );
-            }
+            (_, Some(scope)) => Scope::Named(scope.trim_end_matches(" *").replace(":*", "*")),
         };
         let key = key.map_or_else(
             || name.replace(['_', '.'], "").to_lowercase(),
@@ -125,6 +122,7 @@ impl Entry {
             text: text.to_owned(),
             key,
             name: letters(name),
+            mcp_tool: mcp_tool.map(letters),
             scope,
         })
     }
@@ -138,6 +136,7 @@ impl Entry {
 
     pub(crate) fn is_scoped(&self) -> bool {
         !matches!(self.scope, Scope::WholeTool)
+            || self.mcp_tool.as_ref().is_some_and(|tool| tool != "*")
     }
 
     fn is_for_writers(&self) -> bool {
@@ -146,9 +145,10 @@ impl Entry {
 
     fn names(&self, tool: &str) -> bool {
         let Some(joined) = tools::mcp_name(tool) else {
-            return (self.is_for_writers() && tools::writes_files(tool))
-                || key_of(tool) == Some(&self.key)
-                || matches(&self.name, &letters(tool));
+            let is_named =
+                |name: &str| key_of(name) == Some(&self.key) || matches(&self.name, &letters(name));
+            let is_writer = self.is_for_writers() && tools::writes_files(tool);
+            return self.mcp_tool.is_none() && (is_writer || tools::aliases(tool).any(is_named));
         };
         // Junie joins server and tool with one `_`, so any of them may be the joint.
         let mut splits = joined
@@ -157,8 +157,9 @@ impl Entry {
             .take(16)
             .chain([(joined, "")]);
         splits.any(|(server, name)| {
-            matches(&self.name, &letters(server))
-                && !matches!(&self.scope, Scope::McpTool(wanted) if !matches(wanted, &letters(name)))
+            let is_tool = |wanted: &String| matches(wanted, &letters(name));
+            let is_server = matches(&self.name, &letters(server));
+            is_server && self.mcp_tool.as_ref().is_none_or(is_tool)
         })
     }
 
@@ -174,52 +175,42 @@ impl Entry {
     }
 
     /// The test of `deny` and `ask`.
-    pub(crate) fn catches(&self, tool: &str, action: &Action, places: &Places) -> Match {
+    pub(crate) fn catches(&self, call: &Call<'_>, action: &Action) -> Match {
         match &self.scope {
-            Scope::WholeTool | Scope::McpTool(_) => self.names(tool).into(),
-            Scope::Files(globs) => self
-                .files(tool, action)
-                .any(|file| {
+            Scope::WholeTool => self.names(call.tool).into(),
+            Scope::Named(pattern) => (self.names(call.tool) && has_name(call, pattern)).into(),
+            Scope::Files(globs) => {
+                let is_caught = |file: &FileUse| {
                     globs
                         .iter()
-                        .any(|glob| glob.catches(&file.location, places))
-                })
-                .into(),
-            _ if !matches!(tools::kind(tool), Kind::Bash | Kind::PowerShell) => Match::No,
-            Scope::Command { words, .. } => words
-                .iter()
-                .map(|words| words.catches(action))
-                .fold(Match::No, Match::max),
-            Scope::CommandText(pattern) => {
-                Match::from(fits_text(pattern, action)).max(Match::in_doubt(action))
+                        .any(|glob| glob.catches(&file.location, call.places))
+                };
+                self.files(call.tool, action).any(is_caught).into()
             }
+            Scope::Command(_) if call::dialect(call.tool).is_none() => Match::No,
+            Scope::Command(scope) => scope.catches(call, action),
         }
     }
 
     /// The test of `allow`. An entry for a whole tool never passes it.
-    pub(crate) fn covers(&self, tool: &str, action: &Action, places: &Places) -> bool {
+    pub(crate) fn covers(&self, call: &Call<'_>, action: &Action) -> bool {
         let is_plain = !action.extras.has_output_file
             && !action.extras.has_variables
             && action.unreadable.is_none();
         is_plain
             && match &self.scope {
-                Scope::WholeTool => false,
-                Scope::McpTool(_) => self.names(tool),
-                Scope::Command { words, is_exact } => {
-                    words.iter().any(|words| words.covers(action, *is_exact))
-                }
-                Scope::CommandText(pattern) => {
-                    action
-                        .command
-                        .as_ref()
-                        .is_some_and(|command| command.is_on_the_path())
-                        && fits_text(pattern, action)
+                Scope::WholeTool => self.is_scoped() && self.names(call.tool),
+                Scope::Named(_) => false,
+                Scope::Command(scope) => {
+                    call::dialect(call.tool).is_some() && scope.covers(call, action)
                 }
                 Scope::Files(globs) => {
                     let is_covered = |file: &FileUse| {
-                        globs.iter().any(|glob| glob.covers(&file.location, places))
+                        globs
+                            .iter()
+                            .any(|glob| glob.covers(&file.location, call.places))
                     };
-                    self.names(tool)
+                    self.names(call.tool)
                         && !action.files.is_empty()
                         && action.files.iter().all(is_covered)
                 }
@@ -227,34 +218,22 @@ impl Entry {
     }
 }
 
-fn fits_text(pattern: &str, action: &Action) -> bool {
-    let command = action.command.as_ref();
-    command.is_some_and(|command| matches(pattern, &command.text()))
-}
-
-fn command_scope(scope: &str) -> Result<Scope, &'static str> {
-    let leading = scope.strip_suffix(":*").or(scope.strip_suffix(" *"));
-    let words = leading.unwrap_or(scope);
-    if !words.contains('*') {
-        // `npm run test:*` is read as `test` with arguments, and as `test:unit`.
-        let as_written = (scope.ends_with(":*") && words.contains(' ')).then_some(scope);
-        let readings = [words]
-            .into_iter()
-            .chain(as_written)
-            .map(CommandPattern::parse);
-        return Ok(Scope::Command {
-            words: readings
-                .collect::<Result<_, _>>()
-                .map_err(junie_shell::Error::advice)?,
-            is_exact: leading.is_none(),
-        });
+fn has_name(call: &Call<'_>, pattern: &str) -> bool {
+    let mut names = NAME_FIELDS
+        .split(' ')
+        .filter_map(|field| call.input[field].as_str());
+    match pattern.strip_prefix("domain:") {
+        Some(domain) => names.any(|address| {
+            address
+                .split(['/', ':', '@'])
+                .any(|part| matches(domain, part))
+        }),
+        None => names.any(|name| matches(pattern, name)),
     }
-    CommandPattern::parse(&words.replace('*', "x")).map_err(junie_shell::Error::advice)?;
-    let ending = if leading.is_some() { "*" } else { "" };
-    Ok(Scope::CommandText(format!("{words}{ending}")))
 }
 
 fn file_scope(scope: &str) -> Result<Scope, &'static str> {
+    let scope = scope.strip_suffix(":*").unwrap_or(scope);
     let in_project = scope
         .strip_prefix('/')
         .filter(|rest| !rest.starts_with('/'))
@@ -262,6 +241,6 @@ fn file_scope(scope: &str) -> Result<Scope, &'static str> {
     let globs = [scope]
         .into_iter()
         .chain(in_project.as_deref())
-        .map(PathGlob::parse);
+        .map(PathGlob::parse_entry);
     globs.collect::<Result<_, _>>().map(Scope::Files)
 }

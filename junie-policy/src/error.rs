@@ -2,11 +2,9 @@
 
 /// A policy that cannot be understood.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// A word that is none of the names of a preset, a decision or a mode.
     #[error("this is not a known {kind}; use one of: {known}")]
-    #[non_exhaustive]
     UnknownName {
         /// What the word should have named.
         kind: &'static str,
@@ -15,7 +13,6 @@ pub enum Error {
     },
     /// An entry of the host's `ask` or `deny` list that cannot be enforced.
     #[error("the entry `{entry}` of the host's `{list}` list cannot be enforced: {advice}")]
-    #[non_exhaustive]
     EntryNotUnderstood {
         /// `ask` or `deny`.
         list: &'static str,

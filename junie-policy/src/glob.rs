@@ -1,14 +1,18 @@
 //! The glob of a `path` rule, or of a scoped entry such as `Read(.env)`.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use junie_shell::Location;
+use junie_shell::wildcard::may_expand_to;
+use junie_shell::{Arg, Location};
 
+use crate::known_files;
 use crate::places::Places;
 
 /// The folder that a glob starts in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Anchor {
     Project,
+    /// This many folders above the project. Such a glob is about what lies outside the project.
+    Above(usize),
     Home,
     Root,
     /// A glob with no slash, or one that starts with `**`.
@@ -27,7 +31,25 @@ pub(crate) struct PathGlob {
 }
 
 impl PathGlob {
+    /// The glob of a host's entry, which may also start with `..` or name a whole folder by `.`.
     /// The error is advice, and does not quote the glob.
+    pub(crate) fn parse_entry(glob: &str) -> Result<Self, &'static str> {
+        let glob = glob.trim().replace('\\', "/");
+        let rest = glob.trim_start_matches("./").trim_start_matches("../");
+        let steps = (glob.trim_start_matches("./").len() - rest.len()) / "../".len();
+        let (anchor, rest) = match (steps, rest) {
+            (0, "" | ".") => (Anchor::Project, "**"),
+            (0, "~" | "~/") => (Anchor::Home, "**"),
+            (0, "/" | "//") => (Anchor::Root, "**"),
+            (_, "..") => (Anchor::Above(steps + 1), "**"),
+            (0, _) => return Self::parse(&glob),
+            (_, "") => (Anchor::Above(steps), "**"),
+            _ => (Anchor::Above(steps), rest),
+        };
+        Self::anchored(anchor, rest)
+    }
+
+    /// The glob of a rule, which is stricter about its form than a host's entry.
     pub(crate) fn parse(glob: &str) -> Result<Self, &'static str> {
         let glob = glob.trim().replace('\\', "/");
         if glob.starts_with('!') {
@@ -43,6 +65,10 @@ impl PathGlob {
             } else {
                 (Anchor::Project, glob.trim_start_matches("./"))
             };
+        Self::anchored(anchor, rest)
+    }
+
+    fn anchored(anchor: Anchor, rest: &str) -> Result<Self, &'static str> {
         let rest = rest.trim_end_matches('/');
         if rest.split('/').any(|name| matches!(name, "" | "." | "..")) {
             return Err("write a glob such as `src/**`, with no `.` or `..` among its names");
@@ -75,7 +101,38 @@ impl PathGlob {
     /// Whether the location is surely one of the glob's. This is the test of an allow.
     pub(crate) fn covers(&self, location: &Location, places: &Places) -> bool {
         let path = self.path_of(location, places);
-        location.path.is_known() && path.is_some_and(|path| self.exact.is_match(path))
+        let Some(path) = path.filter(|_| location.path.is_known()) else {
+            return false;
+        };
+        // The line's own wildcard can stand for anything, so only a `*` of the glob covers it.
+        let is_narrower =
+            location.path.is_pattern && self.names.iter().any(|name| name.contains(['?', '[']));
+        let sure_part = match path.split_once(['*', '?', '[']).filter(|_| is_narrower) {
+            Some((start, _)) => start.rsplit_once('/').map_or("", |(folder, _)| folder),
+            None => path,
+        };
+        self.exact.is_match(path)
+            && self.exact.is_match(sure_part)
+            && (!known_files::is_protected(location, places) || self.spells_out(path))
+    }
+
+    /// Whether the glob names a protected file on purpose: `.git/**` does, and `**` does not.
+    fn spells_out(&self, path: &str) -> bool {
+        let is_spelled_out = |name: &str| {
+            self.names.iter().any(|own| {
+                let fixed = own.trim_matches('*');
+                let is_telling = name.starts_with(fixed) || fixed == ".env";
+                own.contains(name) || (fixed.len() > 2 && is_telling && may_expand_to(own, name))
+            })
+        };
+        let mut hidden = path
+            .split('/')
+            .filter(|name| name.starts_with('.'))
+            .peekable();
+        match hidden.peek() {
+            Some(_) => hidden.all(is_spelled_out),
+            None => path.split('/').any(is_spelled_out),
+        }
     }
 
     /// Whether the location may be one of the glob's. This is the test of a denial or a question.
@@ -114,6 +171,10 @@ impl PathGlob {
     fn path_of<'l>(&self, location: &'l Location, places: &Places) -> Option<&'l str> {
         match self.anchor {
             Anchor::Project | Anchor::Anywhere => location.below(&places.project),
+            Anchor::Above(_) if location.below(&places.project).is_some() => None,
+            Anchor::Above(steps) => {
+                location.below(&places.project.join(&Arg::literal("../".repeat(steps))))
+            }
             Anchor::Home => location.below(places.first_home()),
             Anchor::Root => location.text().strip_prefix('/'),
         }

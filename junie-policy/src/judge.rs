@@ -1,21 +1,30 @@
 //! Every source of verdicts, in their order.
 
 use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
 
-use junie_shell::{Action, Match, UNKNOWN};
+use junie_shell::{Action, Location, Match, UNKNOWN};
 use serde_json::Value;
 
+use crate::call::{self, Call};
 use crate::error::Error;
 use crate::lists::{Entries, Lists};
-use crate::places::Places;
+use crate::own_work::{Inspector, OwnWork};
+use crate::places::{Places, Zone};
 use crate::rule::{Candidate, Rule};
 use crate::settings::{Decision, Mode, Preset};
-use crate::tools;
+use crate::shell_folders::{Folder, ShellFolders};
 use crate::verdict::{Finding, Ruling, Source, Verdict};
-use crate::{call, presets};
+use crate::{blocked, presets, remedy, tools};
+
+const OWN_WORK: &str = "this only discards what was made in this turn";
+const NO_RULE: &str =
+    "no rule of the policy allows this; use what the rules allow, or ask a person to add one";
+const STILL_ELSEWHERE: &str = ". The shell may still be in the folder of an earlier `cd`; if you mean the project, start the line with `cd` and its full path";
 
 /// Judges tool calls by rules, a preset, a default and a host's lists.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 #[must_use]
 pub struct Judge {
     places: Places,
@@ -27,6 +36,7 @@ pub struct Judge {
     fault: Option<Error>,
     mode: Mode,
     lists_cannot_ask: bool,
+    own_work: Option<Arc<dyn OwnWork>>,
 }
 
 impl Judge {
@@ -77,6 +87,12 @@ impl Judge {
         self
     }
 
+    /// Gives it the facts with which `guarded` lets the agent discard its own work.
+    pub fn own_work(mut self, facts: Option<Arc<dyn OwnWork>>) -> Self {
+        self.own_work = facts;
+        self
+    }
+
     /// Whether it can never have an opinion.
     pub fn is_empty(&self) -> bool {
         self.rules.is_empty()
@@ -90,57 +106,96 @@ impl Judge {
     ///
     /// Give it the real input: a command whose keys were masked may read differently.
     pub fn judge(&self, tool: &str, input: &Value) -> Verdict {
+        self.judge_in(&ShellFolders::default(), tool, input)
+    }
+
+    /// The same, for a shell that is in the project or in one of these folders.
+    pub fn judge_in(&self, folders: &ShellFolders, tool: &str, input: &Value) -> Verdict {
         if tools::is_closing(tool) || self.is_empty() {
             return Verdict::default();
         }
         if let Some(fault) = &self.fault {
-            let ruling = Ruling {
-                decision: Decision::Deny,
-                reason: fault.to_string(),
-                source: Source::Default,
-            };
-            return Verdict {
-                ruling: Some(ruling),
-                findings: Vec::new(),
-            };
+            return Ruling::new(Decision::Deny, fault.to_string(), Source::Default).into();
         }
-        let rules: Vec<Candidate<'_>> = self
-            .rules
-            .iter()
-            .zip(1..)
+        let project = &self.places.project;
+        let others = folders
+            .locations()
+            .filter(|folder| folder.text() != project.text());
+        let starts: Vec<Location> = [project].into_iter().chain(others).cloned().collect();
+        let has_moved = starts.len() > 1;
+        let mut verdict = self.on_call(tool, input, starts);
+        if let Some(ruling) = &mut verdict.ruling
+            && has_moved
+            && ruling.decision > Decision::Allow
+            && self.on_call(tool, input, Vec::new()).decision() <= Some(Decision::Allow)
+        {
+            ruling.reason.push_str(STILL_ELSEWHERE);
+        }
+        verdict
+    }
+
+    /// Notes where a call that runs may leave the shell.
+    pub fn follow(&self, folders: &mut ShellFolders, tool: &str, input: &Value) {
+        let Some((dialect, line)) = call::dialect(tool).zip(input["command"].as_str()) else {
+            return;
+        };
+        let shell = self.places.shell(folders.locations().cloned().collect());
+        let ends = shell.folders_after(line, dialect).into_iter();
+        folders.move_to(ends.map(|location| Folder {
+            is_in_project: matches!(self.places.zone(&location), Zone::Project(_)),
+            location,
+        }));
+    }
+
+    fn on_call(&self, tool: &str, input: &Value, starts: Vec<Location>) -> Verdict {
+        let call = Call::new(tool, input, &self.places, &self.places.shell(starts));
+        let rules: Vec<Candidate<'_>> = (self.rules.iter().zip(1..))
             .filter_map(|(rule, position)| rule.candidate(position, tool, input))
             .collect();
-        let actions = call::actions(tool, input, &self.places);
         // A line with nothing but wrappers and variables answers to the default after all.
-        let is_all_auxiliary = actions.iter().all(|action| action.is_auxiliary);
-        let mut findings: Vec<Finding> = actions
-            .iter()
-            .map(|action| Finding {
+        let is_all_auxiliary = call.actions.iter().all(|action| action.is_auxiliary);
+        let mut inspector =
+            (self.own_work.as_deref()).map(|facts| Inspector::new(facts, &self.places));
+        let mut verdict = Verdict::default();
+        for (number, action) in call.actions.iter().enumerate() {
+            let is_own_work = || {
+                let inspector = inspector.as_mut();
+                let own = inspector.and_then(|it| it.own_discards(action, &call.actions[..number]));
+                own.map(|discards| verdict.discards.extend(discards))
+                    .is_some()
+            };
+            let needs_a_rule = is_all_auxiliary || !action.is_auxiliary;
+            let ruling = self.on_action(&call, action, &rules, needs_a_rule, is_own_work);
+            let is_asked = ruling
+                .as_ref()
+                .is_some_and(|it| it.decision == Decision::Ask);
+            verdict.findings.push(Finding {
                 text: action.text.replace(UNKNOWN, "…"),
-                ruling: self.on_action(
-                    tool,
-                    action,
-                    &rules,
-                    is_all_auxiliary || !action.is_auxiliary,
-                ),
-            })
-            .collect();
+                kind: is_asked.then(|| self.kind_of(action)).flatten(),
+                ruling,
+            });
+        }
         // A loop repeats its commands.
         let mut seen = HashSet::new();
-        findings.retain(|finding| seen.insert(finding.clone()));
-        let on_call = rules.iter().filter_map(Candidate::on_call);
-        let ruling = Ruling::strictest(
-            on_call.chain(findings.iter().filter_map(|finding| finding.ruling.clone())),
-        );
-        Verdict { ruling, findings }
+        verdict
+            .findings
+            .retain(|finding| seen.insert(finding.clone()));
+        let on_parts = verdict
+            .findings
+            .iter()
+            .filter_map(|finding| finding.ruling.clone());
+        verdict.ruling =
+            Ruling::strictest(rules.iter().filter_map(Candidate::on_call).chain(on_parts));
+        verdict
     }
 
     fn on_action(
         &self,
-        tool: &str,
+        call: &Call<'_>,
         action: &Action,
         rules: &[Candidate<'_>],
         needs_a_rule: bool,
+        is_own_work: impl FnOnce() -> bool,
     ) -> Option<Ruling> {
         let matched: Vec<_> = rules
             .iter()
@@ -149,43 +204,72 @@ impl Judge {
         let is_settled = matched.iter().any(|(_, caught)| *caught == Match::Yes);
         let mut rulings: Vec<Ruling> = matched.into_iter().map(|(ruling, _)| ruling).collect();
         if !is_settled {
-            rulings.extend(self.preset_ruling(tool, action));
-            rulings.extend(self.default_ruling().filter(|_| needs_a_rule));
+            rulings.extend(self.preset_ruling(call, action, is_own_work));
+            rulings.extend(self.default_ruling(action).filter(|_| needs_a_rule));
         }
-        rulings.extend(self.list_ruling(tool, action));
-        Ruling::strictest(rulings)
+        rulings.extend(self.list_ruling(call, action));
+        let ruling = Ruling::strictest(rulings)?;
+        let denial = (ruling.decision == Decision::Ask).then(|| blocked::denial(call, action));
+        denial.flatten().or(Some(ruling))
     }
 
-    fn preset_ruling(&self, tool: &str, action: &Action) -> Option<Ruling> {
+    fn preset_ruling(
+        &self,
+        call: &Call<'_>,
+        action: &Action,
+        is_own_work: impl FnOnce() -> bool,
+    ) -> Option<Ruling> {
         let ruling = presets::judge(self.preset?, action, &self.places)?;
-        let answer = (ruling.decision == Decision::Ask)
-            .then(|| self.lists.answer(tool, action, &self.places));
-        answer.flatten().or(Some(ruling))
+        if ruling.decision != Decision::Ask {
+            return Some(ruling);
+        }
+        let own =
+            || is_own_work().then(|| Ruling::new(Decision::Allow, OWN_WORK, ruling.source.clone()));
+        self.lists
+            .answer(call, action)
+            .or_else(own)
+            .or(Some(ruling))
     }
 
-    fn default_ruling(&self) -> Option<Ruling> {
+    fn default_ruling(&self, action: &Action) -> Option<Ruling> {
         let decision = self
             .default
             .filter(|decision| *decision != Decision::Allow)?;
-        let reason = "no rule of the policy allows this; use what the rules allow, or ask a person to add one".to_owned();
-        Some(Ruling {
-            decision,
-            reason,
-            source: Source::Default,
-        })
+        let mut ruling = Ruling::new(decision, NO_RULE, Source::Default);
+        ruling.remedy = remedy::of_action(action, None, &self.places).or(ruling.remedy);
+        Some(ruling)
     }
 
-    fn list_ruling(&self, tool: &str, action: &Action) -> Option<Ruling> {
+    fn list_ruling(&self, call: &Call<'_>, action: &Action) -> Option<Ruling> {
         let asks = match self.mode {
             Mode::Default => true,
-            Mode::AcceptEdits => !tools::writes_files(tool),
+            Mode::AcceptEdits => !tools::writes_files(call.tool),
             Mode::DontAsk | Mode::BypassPermissions => false,
         };
-        let mut ruling = self.lists.objection(tool, action, &self.places, asks)?;
+        let mut ruling = self.lists.objection(call, action, asks)?;
         if self.lists_cannot_ask && ruling.decision == Decision::Ask {
             ruling.decision = Decision::Deny;
             ruling.reason.push_str(", and nobody can be asked");
         }
         Some(ruling)
+    }
+
+    /// There is none if the danger lies in files, in variables or in what cannot be read.
+    fn kind_of(&self, action: &Action) -> Option<String> {
+        let is_plain = !action.extras.has_variables
+            && action.unreadable.is_none()
+            && presets::file_risks(action, &self.places).next().is_none();
+        action.command.as_ref().filter(|_| is_plain)?.general_form()
+    }
+}
+
+impl fmt::Debug for Judge {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Judge")
+            .field("preset", &self.preset)
+            .field("default", &self.default)
+            .field("rules", &self.rules)
+            .finish_non_exhaustive()
     }
 }

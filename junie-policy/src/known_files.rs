@@ -54,8 +54,9 @@ pub(crate) fn reads_credentials(file: &FileUse, places: &Places) -> bool {
     }
     let is_tree = file.access == Access::ReadTree;
     let is_elsewhere = !matches!(places.zone(location), Zone::Project(_))
-        || location.below(places.first_home()) == location.below(&places.project);
-    has_secret_name(file)
+        || location.below(places.top()).is_none()
+        || location.below(places.first_home()) == location.below(places.top());
+    has_secret_name(location, file.access)
         || (is_tree && location.may_hold(places.first_home()))
         || (is_elsewhere && matches_any(SECRET_SYSTEM_FILES, location.text()))
         || (is_elsewhere
@@ -64,15 +65,15 @@ pub(crate) fn reads_credentials(file: &FileUse, places: &Places) -> bool {
                 .any(|path| passes_through(location, path, is_tree)))
 }
 
-fn has_secret_name(file: &FileUse) -> bool {
-    let name = file.location.name();
+fn has_secret_name(location: &Location, access: Access) -> bool {
+    let name = location.name();
     // An argument such as `process.env` is seldom a file.
-    let is_named_env = file.access != Access::Mention && matches("*.env", name);
+    let is_named_env = access != Access::Mention && matches("*.env", name);
     let is_secret = is_named_env
         || matches_any(SECRET_PATTERNS, name)
         || SECRET_NAMES
             .split(' ')
-            .any(|known| file.location.may_name(name, known));
+            .any(|known| location.may_name(name, known));
     is_secret
         && !name
             .split(['.', '-', '_'])
@@ -93,6 +94,14 @@ fn passes_through(location: &Location, path: &str, is_tree: bool) -> bool {
                 .next()
                 .map_or(is_tree, |name| location.may_name(name, known))
         })
+}
+
+/// Whether this is a credential, a config with guards, or inside `.git`.
+pub(crate) fn is_protected(location: &Location, places: &Places) -> bool {
+    let used = |access| FileUse::new(location.clone(), access);
+    is_in_git_folder(location)
+        || reads_credentials(&used(Access::Read), places)
+        || changes_guards(&used(Access::Write), places)
 }
 
 /// Whether a path in the project is build output, or lies in some.

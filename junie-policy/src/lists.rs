@@ -3,9 +3,9 @@
 use junie_shell::{Action, Match};
 use serde::Deserialize;
 
+use crate::call::Call;
 use crate::entry::Entry;
 use crate::error::Error;
-use crate::places::Places;
 use crate::settings::Decision;
 use crate::verdict::Ruling;
 
@@ -14,7 +14,6 @@ use crate::verdict::Ruling;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Lists {
     /// A scoped entry here answers a preset's question. It lifts no denial.
     pub allow: Vec<String>,
@@ -78,44 +77,34 @@ impl Entries {
     }
 
     /// What `deny` and `ask` say of an action. Without `asks`, only `deny` counts.
-    pub(crate) fn objection(
-        &self,
-        tool: &str,
-        action: &Action,
-        places: &Places,
-        asks: bool,
-    ) -> Option<Ruling> {
+    pub(crate) fn objection(&self, call: &Call<'_>, action: &Action, asks: bool) -> Option<Ruling> {
         let counts =
             |decision: Decision| decision == Decision::Deny || (asks && decision == Decision::Ask);
         let entries = self.0.iter().filter(|(decision, _)| counts(*decision));
-        Ruling::strictest(entries.filter_map(|(decision, entry)| {
-            match entry.catches(tool, action, places) {
+        Ruling::strictest(entries.filter_map(
+            |(decision, entry)| match entry.catches(call, action) {
                 Match::No => None,
                 Match::Maybe => Some(Ruling::in_doubt(action, entry.source())),
                 Match::Yes => Some(ruling(*decision, entry)),
-            }
-        }))
+            },
+        ))
     }
 
     /// The scoped entry of `allow` that answers a preset's question about an action.
-    pub(crate) fn answer(&self, tool: &str, action: &Action, places: &Places) -> Option<Ruling> {
+    pub(crate) fn answer(&self, call: &Call<'_>, action: &Action) -> Option<Ruling> {
         let mut allowed = self
             .0
             .iter()
             .filter(|(decision, _)| *decision == Decision::Allow);
         allowed
-            .find(|(_, entry)| entry.covers(tool, action, places))
+            .find(|(_, entry)| entry.covers(call, action))
             .map(|(decision, entry)| ruling(*decision, entry))
     }
 }
 
 fn ruling(decision: Decision, entry: &Entry) -> Ruling {
     let reason = format!("the host's `{decision}` list has `{}`", entry.text);
-    Ruling {
-        decision,
-        reason,
-        source: entry.source(),
-    }
+    Ruling::new(decision, reason, entry.source())
 }
 
 impl std::fmt::Debug for Entries {

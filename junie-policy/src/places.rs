@@ -1,11 +1,22 @@
 //! The folders that give a path its meaning.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use junie_shell::{Arg, Location, Shell, UNKNOWN};
 
 const TEMPORARY: [&str; 4] = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
+
+/// Junie's scratch folder is in the temporary one, and named after its session.
+const SCRATCH: (&str, &str) = ("JUNIE_TMPDIR", "/tmp/junie/(session)");
+
+/// What a sandbox lets the agent do. Each path is absolute, and need not exist.
+pub trait SandboxLimits: std::fmt::Debug + Send + Sync {
+    /// Whether a write there can succeed.
+    fn can_write(&self, path: &Path) -> bool;
+    /// Whether a read there can succeed.
+    fn can_read(&self, path: &Path) -> bool;
+}
 
 /// What `~` stands for when nobody has said.
 static SOME_HOME: LazyLock<Location> = LazyLock::new(|| Location::absolute("/(home)"));
@@ -15,6 +26,10 @@ static SOME_HOME: LazyLock<Location> = LazyLock::new(|| Location::absolute("/(ho
 #[must_use]
 pub struct Places {
     pub(crate) project: Location,
+    /// The top of the checkout that the project is in.
+    pub(crate) checkout: Option<Location>,
+    more_projects: Vec<Location>,
+    pub(crate) sandbox: Option<Arc<dyn SandboxLimits>>,
     pub(crate) homes: Vec<Location>,
     pub(crate) temporary: Vec<Location>,
     pub(crate) guards: Vec<Location>,
@@ -44,6 +59,9 @@ impl Places {
     pub fn new(project: impl AsRef<Path>) -> Self {
         Self {
             project: Location::project(&project.as_ref().to_string_lossy()),
+            checkout: None,
+            more_projects: Vec::new(),
+            sandbox: None,
             homes: Vec::new(),
             temporary: TEMPORARY.map(Location::absolute).into(),
             guards: Vec::new(),
@@ -53,6 +71,24 @@ impl Places {
     /// Adds a home folder. The first one is what `~` and `$HOME` stand for.
     pub fn home(mut self, folder: impl AsRef<Path>) -> Self {
         self.homes.push(self.locate(folder.as_ref()));
+        self
+    }
+
+    /// Adds a folder that counts as part of the project.
+    pub fn also_project(mut self, folder: impl AsRef<Path>) -> Self {
+        self.more_projects.push(self.locate(folder.as_ref()));
+        self
+    }
+
+    /// Names the top of the Git checkout that the project is in. All of it counts as the project.
+    pub fn checkout(mut self, top: impl AsRef<Path>) -> Self {
+        self.checkout = Some(Location::project(&top.as_ref().to_string_lossy()));
+        self.also_project(top)
+    }
+
+    /// Names the sandbox. What it would block anyway is denied, and nobody is asked.
+    pub fn sandbox(mut self, sandbox: Arc<dyn SandboxLimits>) -> Self {
+        self.sandbox = Some(sandbox);
         self
     }
 
@@ -72,10 +108,21 @@ impl Places {
         self.project.join(&Arg::literal(path.to_string_lossy()))
     }
 
-    pub(crate) fn shell(&self) -> Shell {
+    /// The checkout, or the project if it is in none.
+    pub(crate) fn top(&self) -> &Location {
+        self.checkout.as_ref().unwrap_or(&self.project)
+    }
+
+    /// A shell that is in one of these folders, or with none, in the project.
+    pub(crate) fn shell(&self, mut folders: Vec<Location>) -> Shell {
+        if folders.is_empty() {
+            folders.push(self.project.clone());
+        }
         Shell {
-            project: self.project.clone(),
+            project: self.top().clone(),
             home: self.first_home().clone(),
+            folders,
+            variables: vec![(SCRATCH.0.to_owned(), SCRATCH.1.to_owned())],
         }
     }
 
@@ -91,8 +138,10 @@ impl Places {
         if location.is_device() {
             return Zone::Device;
         }
-        let project = location
-            .below(&self.project)
+        let project = [&self.project]
+            .into_iter()
+            .chain(&self.more_projects)
+            .filter_map(|folder| location.below(folder))
             .map(|rest| (rest, Zone::Project(rest)));
         let homes = self
             .homes
@@ -104,7 +153,6 @@ impl Places {
             .filter_map(|folder| location.below(folder))
             .map(|rest| (rest, Zone::Temporary(rest)));
         let innermost = project
-            .into_iter()
             .chain(homes)
             .chain(temporary)
             .min_by_key(|(rest, _)| rest.len());

@@ -65,7 +65,7 @@ impl Rule {
         let fits = self
             .tool
             .as_ref()
-            .is_none_or(|pattern| pattern.is_match(tool))
+            .is_none_or(|pattern| tools::aliases(tool).any(|name| pattern.is_match(name)))
             && self.input.as_ref().is_none_or(fits_input);
         fits.then_some(Candidate {
             rule: self,
@@ -105,11 +105,7 @@ impl Candidate<'_> {
             .reason
             .clone()
             .unwrap_or_else(|| format!("rule {position} of the policy"));
-        Ruling {
-            decision: self.rule.decision,
-            reason,
-            source: Source::Rule { position },
-        }
+        Ruling::new(self.rule.decision, reason, Source::Rule { position })
     }
 
     fn covers(&self, action: &Action, places: &Places) -> bool {

@@ -25,7 +25,6 @@ pub enum Decision {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Preset {
     /// Everyday work runs. A person is asked before anything that is hard to undo.
     Guarded,
@@ -38,7 +37,6 @@ pub enum Preset {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "schema", schemars(rename = "PolicyMode"))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub enum Mode {
     /// The list asks.
     #[default]

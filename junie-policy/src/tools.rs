@@ -4,7 +4,6 @@ use crate::settings::folded;
 
 /// What a tool does, as far as its name tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Kind {
     /// Runs a line of Bash.
     Bash,
@@ -14,6 +13,10 @@ pub enum Kind {
     Reader,
     /// Writes files.
     Writer,
+    /// Talks to the user or keeps notes, and changes nothing.
+    Talker,
+    /// Starts another agent, whose own calls may not be seen.
+    Subagent,
     /// Ends the task.
     Closing,
     /// Belongs to an MCP server.
@@ -27,8 +30,15 @@ const TOOLS: &[(&str, Kind, &str)] = &[
     ("Bash", Kind::Bash, "Bash"),
     ("powershell", Kind::PowerShell, "Bash"),
     ("Read", Kind::Reader, "Read"),
+    ("open", Kind::Reader, "Read"),
+    ("open_entire_file", Kind::Reader, "Read"),
+    ("scroll_down", Kind::Reader, "Read"),
+    ("scroll_up", Kind::Reader, "Read"),
     ("Glob", Kind::Reader, "Glob"),
+    ("glob_search", Kind::Reader, "Glob"),
     ("Grep", Kind::Reader, "Grep"),
+    ("grep_search", Kind::Reader, "Grep"),
+    ("agent_skill_read_doc", Kind::Reader, "Skill"),
     ("Write", Kind::Writer, "Write"),
     ("create", Kind::Writer, "Write"),
     ("Edit", Kind::Writer, "Edit"),
@@ -36,8 +46,20 @@ const TOOLS: &[(&str, Kind, &str)] = &[
     ("undo_edit", Kind::Writer, "Edit"),
     ("search_replace", Kind::Writer, "Edit"),
     ("apply_patch", Kind::Writer, "Edit"),
+    ("ask_user", Kind::Talker, "Question"),
+    ("update_status", Kind::Talker, "updatestatus"),
+    ("spawn_subagent", Kind::Subagent, "Task"),
     ("submit", Kind::Closing, "submit"),
     ("answer", Kind::Closing, "answer"),
+];
+
+/// The tools that a hook sees under another name than the model does, as (hook's, model's).
+const RENAMED: [(&str, &str); 5] = [
+    ("Read", "open"),
+    ("Glob", "glob_search"),
+    ("Grep", "grep_search"),
+    ("Write", "create"),
+    ("Edit", "search_replace"),
 ];
 
 fn row(tool: &str) -> Option<&'static (&'static str, Kind, &'static str)> {
@@ -50,6 +72,11 @@ pub(crate) fn mcp_name(tool: &str) -> Option<&str> {
     prefix
         .eq_ignore_ascii_case("mcp_")
         .then(|| rest.trim_start_matches('_'))
+}
+
+/// The general name of one of Junie's tools.
+pub(crate) fn key(tool: &str) -> Option<&'static str> {
+    row(tool).map(|row| row.2)
 }
 
 /// What this tool does.
@@ -67,6 +94,16 @@ pub fn names(kind: Kind) -> impl Iterator<Item = &'static str> {
         .iter()
         .filter(move |row| row.1 == kind)
         .map(|row| row.0)
+}
+
+/// Every name by which a rule or a list may mean this tool: its own, the general one such as `Read`
+/// for `open_entire_file`, and the one that Junie's model uses.
+pub fn aliases(tool: &str) -> impl Iterator<Item = &str> {
+    let renamed = RENAMED
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(tool));
+    let others = [row(tool).map(|row| row.2), renamed.map(|(_, name)| *name)];
+    [Some(tool), others[0], others[1]].into_iter().flatten()
 }
 
 /// Whether Junie ends a task through this tool. Denying it would leave Junie no way to answer.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::discard::Discard;
 use crate::file_use::FileUse;
 use crate::programs::command::Command;
 use crate::risk::Risk;
@@ -23,6 +24,11 @@ pub struct Action {
     pub unreadable: Option<Risk>,
     /// What it does that is hard to undo, apart from its use of files.
     pub risk: Option<Risk>,
+    /// The repositories or database files that `risk` is limited to. It is empty if there is no
+    /// such limit.
+    pub risk_scope: Vec<FileUse>,
+    /// What it throws away, if that can be told before the line runs.
+    pub discard: Option<Discard>,
     /// What it may do apart from its use of files.
     pub effect: Effect,
     /// What stands around its words.

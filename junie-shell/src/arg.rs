@@ -88,6 +88,11 @@ impl Arg {
         !self.text.contains(UNKNOWN)
     }
 
+    /// Whether it is known, and as a path never steps up with `..`.
+    pub fn is_plain(&self) -> bool {
+        self.is_known() && !self.text.split(['/', '\\']).any(|name| name == "..")
+    }
+
     /// Whether it could turn out to be any option at all.
     pub(crate) fn may_be_any_option(&self) -> bool {
         let name = self.text.split('=').next().unwrap_or_default();

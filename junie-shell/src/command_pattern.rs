@@ -7,7 +7,7 @@ use crate::parse;
 use crate::parse::syntax::{Body, Dialect, Part, Stage};
 use crate::programs::arguments::Flag;
 use crate::programs::command::Command;
-use crate::wildcard::matches;
+use crate::wildcard::{matches, matches_exactly};
 
 /// A program and some of its arguments. `*` in an argument stands for any text.
 #[derive(Clone, Debug)]
@@ -45,6 +45,11 @@ impl From<bool> for Match {
 
 fn is_same(wanted: &str, given: &str) -> bool {
     wanted == given || (wanted.contains('*') && matches(wanted, given))
+}
+
+/// `tmp/*` does not stand for `tmp/../src`, or for `tmp/$x`.
+fn is_surely(wanted: &str, given: &Arg) -> bool {
+    wanted == given.text || (given.is_plain() && matches_exactly(wanted, &given.text))
 }
 
 impl CommandPattern {
@@ -100,7 +105,7 @@ impl CommandPattern {
             let leads = wanted
                 .iter()
                 .zip(given)
-                .all(|(wanted, given)| is_same(&wanted.text, &given.text));
+                .all(|(wanted, given)| is_surely(&wanted.text, given));
             leads.then(|| command.args.len() - start - wanted.len())
         };
         is_program

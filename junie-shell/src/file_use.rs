@@ -40,4 +40,17 @@ pub struct FileUse {
     pub location: Location,
     /// What is done there.
     pub access: Access,
+    /// Whether it lies in a folder that the same line has surely made, and filled only with new files.
+    pub is_new: bool,
+}
+
+impl FileUse {
+    /// A use of something that may have been there before.
+    pub fn new(location: Location, access: Access) -> Self {
+        Self {
+            location,
+            access,
+            is_new: false,
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod action;
 mod arg;
 mod command_pattern;
+mod discard;
 mod error;
 mod file_use;
 mod line;
@@ -16,6 +17,7 @@ pub mod wildcard;
 pub use action::{Action, Effect, Extras};
 pub use arg::{Arg, Origin, UNKNOWN};
 pub use command_pattern::{CommandPattern, Match};
+pub use discard::{Discard, DiscardKind};
 pub use error::Error;
 pub use file_use::{Access, FileUse};
 pub use location::Location;

@@ -1,5 +1,7 @@
 //! A path, made absolute and normal as text, for any platform.
 
+use std::path::PathBuf;
+
 use crate::arg::{Arg, Origin, UNKNOWN};
 use crate::wildcard::may_expand_to;
 
@@ -93,6 +95,15 @@ impl Location {
                 }
             }
             _ => path.extend(["/", name]),
+        }
+    }
+
+    /// The path as the platform writes it.
+    pub fn to_path(&self) -> PathBuf {
+        match self.text() {
+            "" => "/".into(),
+            text if self.is_on_windows() => text[1..].into(),
+            text => text.into(),
         }
     }
 

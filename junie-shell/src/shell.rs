@@ -12,6 +12,10 @@ pub struct Shell {
     pub project: Location,
     /// What `~` and `$HOME` stand for.
     pub home: Location,
+    /// Each folder that it may be in. With none, it is in the project.
+    pub folders: Vec<Location>,
+    /// Variables whose values are known, beside `HOME`, `TMPDIR` and their like.
+    pub variables: Vec<(String, String)>,
 }
 
 impl Shell {
@@ -20,11 +24,18 @@ impl Shell {
         Self {
             project: Location::project(project),
             home: Location::absolute(home),
+            folders: Vec::new(),
+            variables: Vec::new(),
         }
     }
 
     /// What the line would do, command by command. Nothing is run.
     pub fn read(&self, line: &str, dialect: Dialect) -> Vec<Action> {
-        line::actions(line, dialect, self)
+        line::walk(line, dialect, self).0
+    }
+
+    /// Each folder that the shell may be in after the line.
+    pub fn folders_after(&self, line: &str, dialect: Dialect) -> Vec<Location> {
+        line::walk(line, dialect, self).1
     }
 }

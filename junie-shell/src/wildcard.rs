@@ -20,6 +20,16 @@ pub fn matches(pattern: &str, name: &str) -> bool {
     }
 }
 
+/// The same as [`matches()`], but the case counts.
+pub fn matches_exactly(pattern: &str, name: &str) -> bool {
+    is_match(
+        builder(pattern)
+            .without_one_metasymbol()
+            .case_insensitive(false),
+        name,
+    )
+}
+
 /// Whether a name matches one of the patterns in a list that spaces separate.
 pub fn matches_any(patterns: &str, name: &str) -> bool {
     patterns

@@ -4,7 +4,7 @@
 //! `[stops]` under neither. A case is a line of Bash with `⏎` for a line end, `PS> ` and a line of
 //! PowerShell, or `@tool` and its input.
 
-use junie_policy::{Decision, Preset};
+use junie_policy::{Decision, Lists, Preset, Rule};
 use serde_json::{Value, json};
 
 use crate::support::{preset, runs};
@@ -79,6 +79,34 @@ fn sample_calls() {
         ));
     }
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn sample_calls_with_rules_and_lists() {
+    let mut wrong = Vec::new();
+    for line in include_str!("cases/more-calls.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let rules: Option<Vec<Rule>> = serde_json::from_value(case["rules"].clone()).unwrap();
+        let lists: Option<Lists> = serde_json::from_value(case["permissions"].clone()).unwrap();
+        for (which, key) in [(Preset::Guarded, "guarded"), (Preset::ReadOnly, "readOnly")] {
+            let judge = preset(which)
+                .rules(rules.clone().unwrap_or_default())
+                .lists(&lists.clone().unwrap_or_default());
+            let verdict = judge.judge(case["tool"].as_str().unwrap(), &case["input"]);
+            if case[key]
+                .as_str()
+                .is_some_and(|wanted| runs(&verdict) != (wanted == "run"))
+            {
+                wrong.push(format!("{which}: {line}"));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn deployments_and_their_lookalikes() {
+    check(include_str!("cases/deployments.txt"));
 }
 
 #[test]

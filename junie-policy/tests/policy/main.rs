@@ -7,5 +7,7 @@
 mod cases;
 mod laws;
 mod lists;
+mod own_work;
+mod questions;
 mod rules;
 mod support;

@@ -494,3 +494,50 @@ fn a_no_break_space_in_a_rule_is_a_space() {
     let judge = open(json!([{"run": "make\u{a0}clean", "decision": "deny"}]));
     assert_decisions(&judge, Some(Deny), &["make clean"]);
 }
+
+#[test]
+fn a_rule_names_a_tool_by_either_of_its_names() {
+    for (name, denied, spared) in [
+        ("Read", ["open_entire_file", "scroll_up"], "grep_search"),
+        ("open", ["Read", "open"], "Grep"),
+        ("Edit", ["search_replace", "multi_edit"], "create"),
+        ("create", ["Write", "create"], "Edit"),
+    ] {
+        let judge = open(json!([{"tool": name, "decision": "deny"}]));
+        let decide = |tool| judge.judge(tool, &json!({"path": "a"})).decision();
+        assert_eq!(
+            (denied.map(decide), decide(spared)),
+            ([Some(Deny); 2], None),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn an_allowing_wildcard_does_not_reach_protected_files() {
+    for (glob, line, decision) in [
+        ("*", "touch .git/hooks/a", Ask),
+        ("config", "touch .git/config", Ask),
+        ("**/*.json", "touch .oo.config.json", Ask),
+        ("*.yaml", "touch ci/junie.yaml", Ask),
+        ("api/**", "cat api/.env", Ask),
+        ("~/**", "cat ~/.ssh/config", Ask),
+        ("~/drafts/[!a]*", "rm -r ~/drafts/*", Ask),
+        ("~/drafts/?", "rm -r ~/drafts/a/*", Allow),
+        ("~/drafts/*", "rm -r ~/drafts/a?", Allow),
+        (".git/hooks/*", "touch .git/hooks/a", Allow),
+        (".env*", "cat api/.env.test", Allow),
+        ("*.env", "cat prod.env", Allow),
+        ("~/.ssh", "cat ~/.ssh/id_rsa", Allow),
+    ] {
+        let judge = with(
+            preset(Preset::Guarded),
+            json!([{"path": glob, "decision": "allow"}]),
+        );
+        assert_eq!(
+            bash(&judge, line).decision(),
+            Some(decision),
+            "{glob}: {line}"
+        );
+    }
+}

@@ -16,6 +16,8 @@ impl Walker<'_> {
                 ..Action::default()
             });
         }
+        self.history.has_changed_git |=
+            name.starts_with("GIT_") && changes_behavior(name, &value.text);
         self.refuse_hidden_commands(std::slice::from_ref(&value));
         self.state.variables.insert(name.to_owned(), value);
     }

@@ -1,17 +1,17 @@
-//! Simple commands: their redirections, their files, and what they run in turn.
+//! Simple commands, with their redirections and their files.
 
 use std::rc::Rc;
 
-use super::state::State;
-use super::walker::{WORD_COST, Walked, Walker};
+use super::nested::confine_to_container;
+use super::walker::{Walked, Walker};
 use crate::action::{Action, Effect};
 use crate::arg::{Arg, Origin};
 use crate::file_use::{Access, FileUse};
 use crate::parse::syntax::{Assignment, Dialect, Redirect, Stage, Word};
 use crate::programs::command::Command;
 use crate::programs::facts::Facts;
-use crate::programs::inner::{Inner, Launch, RunsIn};
-use crate::programs::output::{self, Stream, Surroundings, is_downloaded};
+use crate::programs::inner::Launch;
+use crate::programs::output::{self, Stream, Surroundings};
 use crate::programs::variables::changes_behavior;
 use crate::risk::Risk;
 
@@ -60,25 +60,12 @@ impl Walker<'_> {
         let is_null_of_windows =
             self.context.dialect == Dialect::PowerShell && path.text.eq_ignore_ascii_case("nul");
         for location in self.state.locate(path) {
-            self.spend(WORD_COST + location.text().len())?;
-            if !location.is_device() && !is_null_of_windows {
-                action.files.push(FileUse { location, access });
+            let file = self.file_use(location, access)?;
+            if !file.location.is_device() && !is_null_of_windows {
+                action.files.push(file);
             }
         }
         Ok(())
-    }
-
-    fn is_download(&self, path: &Arg) -> bool {
-        let is_fetched = || {
-            self.state
-                .locate(path)
-                .iter()
-                .any(|file| self.downloads.contains(file.text()))
-        };
-        let is_address = path.text.starts_with("https://") || path.text.starts_with("http://");
-        is_address
-            || path.origin == Origin::Download
-            || (!self.downloads.is_empty() && is_fetched())
     }
 
     /// Redirections or assignments that stand alone.
@@ -121,7 +108,7 @@ impl Walker<'_> {
         self.command(action, command, &variables, input)
     }
 
-    fn command(
+    pub(super) fn command(
         &mut self,
         mut action: Action,
         command: Command,
@@ -166,10 +153,7 @@ impl Walker<'_> {
         if facts.changes_folder {
             let folders = self.state.folders.iter().cloned();
             action.changed_folders = folders
-                .map(|location| FileUse {
-                    location,
-                    access: Access::Write,
-                })
+                .map(|location| FileUse::new(location, Access::Write))
                 .collect();
         }
         let is_plain =
@@ -180,20 +164,14 @@ impl Walker<'_> {
             project: &self.shell.project.path,
         };
         let mut output = output::of(&command, input, &around);
-        if is_downloaded(&output) {
-            let written = action
-                .files
-                .iter()
-                .filter(|file| file.access == Access::Write);
-            self.downloads
-                .extend(written.map(|file| file.location.text().to_owned()));
-        } else if facts
-            .files
-            .iter()
-            .any(|(path, access)| access.reads() && self.is_download(path))
-        {
+        let prints_download =
+            |(path, access): &(Arg, Access)| access.reads() && self.is_download(path);
+        if facts.files.iter().any(prints_download) {
             output = vec![Arg::unknown(Origin::Download)];
         }
+        action.risk_scope = self.risk_scope(&action, &facts)?;
+        action.discard = self.discard(&action, &facts)?;
+        self.remember(&action, &facts, &output)?;
         let extras = action.extras;
         self.spend(
             self.state
@@ -203,12 +181,24 @@ impl Walker<'_> {
                 .sum(),
         )?;
         self.actions.push(action);
-        for inner in &launch.inner {
-            let inner_output = self.nested(|walker| {
-                walker.context.extras = extras;
-                walker.inner(inner, &command, launch.is_runner, input)
-            })?;
-            output = inner_output.filter(|_| launch.is_wrapper).unwrap_or(output);
+        let first_inner = self.actions.len();
+        let assignments: Vec<&Arg> = variables.iter().chain(&launch.variables).collect();
+        self.with_variables(&assignments, |walker| {
+            for inner in &launch.inner {
+                let inner_output = walker.nested(|walker| {
+                    walker.context.extras = extras;
+                    walker.inner(inner, &command, launch.is_runner, input)
+                })?;
+                if let Some(inner_output) = inner_output.filter(|_| launch.is_wrapper) {
+                    output = inner_output;
+                }
+            }
+            walker.written_program(&command, input)
+        })?;
+        if launch.is_in_container {
+            self.actions[first_inner..]
+                .iter_mut()
+                .for_each(confine_to_container);
         }
         if !facts.folders.is_empty() {
             self.state.folders = outer_folders;
@@ -217,118 +207,26 @@ impl Walker<'_> {
         Ok(output)
     }
 
-    /// Walks what `outer` runs, and returns its output if that is followed.
-    fn inner(
+    /// Walks what a command runs, with the `NAME=value` words that stand before it.
+    fn with_variables(
         &mut self,
-        inner: &Inner,
-        outer: &Rc<Command>,
-        is_runner: bool,
-        input: &[Arg],
-    ) -> Walked<Option<Stream>> {
-        match inner {
-            Inner::Command {
-                words,
-                placeholder,
-                values,
-            } => {
-                let words = self.filled_in(words, placeholder, values)?;
-                let action = Action {
-                    text: Arg::joined(&words).text,
-                    runner: outer.args.ends_with(&words).then(|| Rc::clone(outer)),
-                    extras: self.context.extras,
-                    is_auxiliary: is_runner,
-                    ..Action::default()
-                };
-                let Some(command) = Command::new(words, Dialect::Bash) else {
-                    return Ok(None);
-                };
-                let walk = |walker: &mut Self| walker.command(action, command, &[], input);
-                let is_same_shell = matches!(outer.name.as_str(), "command" | "builtin");
-                if is_same_shell {
-                    walk(self)
-                } else {
-                    self.apart(walk)
-                }
-                .map(Some)
-            }
-            Inner::Line {
-                text,
-                dialect,
-                shell,
-            } => self
-                .inner_line(outer, text, *dialect, shell, input)
-                .map(Some),
-            Inner::Code(code) => Ok(self.note_download(code.origin == Origin::Download, outer)),
-            Inner::File(file) => Ok(self.note_download(self.is_download(file), outer)),
-        }
-    }
-
-    fn note_download(&mut self, is_download: bool, runner: &Command) -> Option<Stream> {
-        self.actions
-            .extend(is_download.then(|| Action::unreadable(&runner.path.text, Risk::Download)));
-        None
-    }
-
-    fn filled_in(&mut self, words: &[Arg], placeholder: &str, values: &[Arg]) -> Walked<Vec<Arg>> {
-        let mut filled = Vec::new();
-        for word in words {
-            self.spend(WORD_COST + word.text.len())?;
-            if placeholder.is_empty() || !word.text.contains(placeholder) {
-                filled.push(word.clone());
-                continue;
-            }
-            let count = word.text.matches(placeholder).count();
-            for value in values {
-                self.spend(WORD_COST + word.text.len() + count * value.text.len())?;
-                let origin = value.origin.max(word.origin).max(Origin::Resolved);
-                filled.push(Arg {
-                    origin,
-                    ..value.with_text(word.text.replace(placeholder, &value.text))
-                });
+        assignments: &[&Arg],
+        walk: impl FnOnce(&mut Self) -> Walked<()>,
+    ) -> Walked<()> {
+        let mut before = Vec::new();
+        for assignment in assignments {
+            if let Some((name, value)) = assignment.text.split_once('=') {
+                let value = assignment.with_text(value);
+                before.push((name, self.state.variables.insert(name.to_owned(), value)));
             }
         }
-        Ok(filled)
-    }
-
-    fn inner_line(
-        &mut self,
-        outer: &Command,
-        text: &Arg,
-        dialect: Dialect,
-        shell: &RunsIn,
-        input: &[Arg],
-    ) -> Walked<Stream> {
-        if text.origin > Origin::Listing {
-            let unreadable = if text.origin == Origin::Download {
-                Risk::Download
-            } else {
-                Risk::Computed
+        walk(self)?;
+        for (name, value) in before.into_iter().rev() {
+            match value {
+                Some(value) => self.state.variables.insert(name.to_owned(), value),
+                None => self.state.variables.remove(name),
             };
-            self.actions.push(Action::unreadable(
-                &format!("{} {}", outer.name, text.text),
-                unreadable,
-            ));
-            if text.text.len() == 1 {
-                return Ok(vec![text.clone()]);
-            }
         }
-        self.context.dialect = dialect;
-        self.context.is_remote |= matches!(shell, RunsIn::Remote);
-        // A script that came as the input has used it up.
-        let input = if input.contains(text) { &[] } else { input };
-        if matches!(shell, RunsIn::Same) {
-            return self.line(&text.text, input);
-        }
-        self.apart(|walker| {
-            walker.state = State::new(walker.state.folders.clone());
-            if let RunsIn::Child(positional) = shell {
-                let numbered = positional
-                    .iter()
-                    .enumerate()
-                    .map(|(number, value)| (number.to_string(), value.clone()));
-                walker.state.variables.extend(numbered);
-            }
-            walker.line(&text.text, input)
-        })
+        Ok(())
     }
 }

@@ -3,21 +3,22 @@
 use super::walker::{WORD_COST, Walked, Walker};
 use crate::action::Action;
 use crate::arg::{Arg, Origin, UNKNOWN};
+use crate::location::Location;
 use crate::parse::syntax::{Body, Chain, Dialect, Fault, Pipeline, Script, Stage, Word, bare};
 use crate::parse::{self, MAX_LENGTH};
 use crate::programs::output::{Stream, is_downloaded};
 use crate::risk::Risk;
 use crate::shell::Shell;
 
-pub(crate) fn actions(line: &str, dialect: Dialect, shell: &Shell) -> Vec<Action> {
-    if line.contains(UNKNOWN) {
-        return vec![Action::unreadable("", Risk::Unparsed)];
-    }
+/// What a line does, and the folders in which it may leave the shell.
+pub(crate) fn walk(line: &str, dialect: Dialect, shell: &Shell) -> (Vec<Action>, Vec<Location>) {
     let mut walker = Walker::new(shell, dialect);
-    if line.len() > MAX_LENGTH || walker.line(line, &[]).is_err() {
+    if line.contains(UNKNOWN) {
+        walker.actions.push(Action::unreadable("", Risk::Unparsed));
+    } else if line.len() > MAX_LENGTH || walker.line(line, &[]).is_err() {
         walker.actions.push(Action::unreadable("", Risk::TooLarge));
     }
-    walker.actions
+    (walker.actions, walker.state.folders)
 }
 
 fn unknown_output(is_downloaded: bool) -> Stream {
@@ -44,10 +45,13 @@ impl Walker<'_> {
         self.spend(WORD_COST)?;
         let mut outputs = Vec::new();
         for chain in script {
+            let new_folders = self.state.new_folders.len();
             outputs.push(match chain.is_background {
                 true => self.apart(|walker| walker.chain(chain, input))?,
                 false => self.chain(chain, input)?,
             });
+            // Only `&&` shows that a `mkdir` has succeeded.
+            self.state.new_folders.truncate(new_folders);
         }
         Ok(combined(outputs))
     }
@@ -64,6 +68,9 @@ impl Walker<'_> {
                 self.state.merge(&start);
             }
             outputs.push(self.pipeline(pipeline, input)?);
+            if pipeline.is_negated || pipeline.is_fallback {
+                self.state.new_folders.truncate(start.new_folders.len());
+            }
             let end = self.snapshot()?;
             ends.get_or_insert_with(|| end.clone()).merge(&end);
         }

@@ -5,7 +5,9 @@ mod builtins;
 mod commands;
 mod expand;
 mod flow;
+mod history;
+mod nested;
 mod state;
 mod walker;
 
-pub(crate) use flow::actions;
+pub(crate) use flow::walk;

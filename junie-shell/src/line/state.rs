@@ -7,7 +7,7 @@ use crate::location::Location;
 use crate::shell::Shell;
 
 /// With more possible folders than this, the folder counts as unknown.
-const MOST_FOLDERS: usize = 4;
+const MOST_FOLDERS: usize = 12;
 
 /// Variables that every shell starts with, and their paths from the home.
 const IN_THE_HOME: [(&str, &str); 5] = [
@@ -25,6 +25,8 @@ pub(super) struct State {
     /// Where `cd -` and `popd` lead.
     pub(super) earlier_folders: Vec<Location>,
     pub(super) variables: BTreeMap<String, Arg>,
+    /// The folders that were not there before the line, and are now.
+    pub(super) new_folders: Vec<Location>,
 }
 
 impl State {
@@ -33,7 +35,23 @@ impl State {
             folders,
             earlier_folders: vec![Location::unknown(Origin::Inherited)],
             variables: BTreeMap::new(),
+            new_folders: Vec::new(),
         }
+    }
+
+    /// The state of a new shell. It may inherit any variable, so one that the line has set must not
+    /// fall back to its usual value.
+    pub(super) fn of_child(&self, shell: &Shell) -> Self {
+        let mut child = Self::new(self.folders.clone());
+        let set = self
+            .variables
+            .iter()
+            .filter(|(name, _)| child.value(name, shell).is_known());
+        child.variables = set
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect();
+        child.new_folders.clone_from(&self.new_folders);
+        child
     }
 
     /// About how many bytes a copy takes.
@@ -42,6 +60,7 @@ impl State {
             .folders
             .iter()
             .chain(&self.earlier_folders)
+            .chain(&self.new_folders)
             .map(|folder| folder.text().len());
         let variables = self
             .variables
@@ -60,8 +79,14 @@ impl State {
 
     pub(super) fn value(&self, name: &str, shell: &Shell) -> Arg {
         let in_the_home = IN_THE_HOME.iter().find(|(known, _)| *known == name);
-        match (self.variables.get(name), in_the_home, name) {
-            (Some(value), ..) => value.clone(),
+        let given = shell.variables.iter().find(|(known, _)| known == name);
+        let given = given.map(|(_, value)| Arg::literal(value));
+        match (
+            self.variables.get(name).cloned().or(given),
+            in_the_home,
+            name,
+        ) {
+            (Some(value), ..) => value,
             (_, Some((_, path)), _) => Arg::literal(format!("{}{path}", shell.home.text())),
             (.., "PWD") => self.folder(),
             (.., "TMPDIR" | "TMP" | "TEMP") => Arg::literal("/tmp"),
@@ -92,6 +117,9 @@ impl State {
     pub(super) fn merge(&mut self, other: &Self) {
         merge_folders(&mut self.folders, &other.folders);
         merge_folders(&mut self.earlier_folders, &other.earlier_folders);
+        let shared = self.new_folders.iter().zip(&other.new_folders);
+        let shared = shared.take_while(|(own, others)| own == others).count();
+        self.new_folders.truncate(shared);
         for (name, value) in &other.variables {
             let own = self
                 .variables

@@ -1,7 +1,6 @@
 //! What the walk through a line carries along.
 
-use std::collections::HashSet;
-
+use super::history::History;
 use super::state::State;
 use crate::action::{Action, Extras};
 use crate::arg::Arg;
@@ -32,8 +31,7 @@ pub(super) struct Walker<'p> {
     pub(super) context: Context,
     pub(super) depth: usize,
     pub(super) actions: Vec<Action>,
-    /// The files that the line has fetched so far.
-    pub(super) downloads: HashSet<String>,
+    pub(super) history: History,
     budget: usize,
 }
 
@@ -41,7 +39,10 @@ impl<'p> Walker<'p> {
     pub(super) fn new(shell: &'p Shell, dialect: Dialect) -> Self {
         Self {
             shell,
-            state: State::new(vec![shell.project.clone()]),
+            state: State::new(match shell.folders.is_empty() {
+                true => vec![shell.project.clone()],
+                false => shell.folders.clone(),
+            }),
             context: Context {
                 dialect,
                 extras: Extras::default(),
@@ -49,7 +50,7 @@ impl<'p> Walker<'p> {
             },
             depth: 0,
             actions: Vec::new(),
-            downloads: HashSet::new(),
+            history: History::default(),
             budget: BUDGET,
         }
     }

@@ -69,10 +69,18 @@ impl Cursor<'_> {
         let mut chain = Chain::default();
         let mut is_fallback = false;
         loop {
-            let stages = self.stages()?;
+            let mut is_negated = false;
+            loop {
+                if self.eat_keyword("!") {
+                    is_negated = true;
+                } else if !self.eat_time() {
+                    break;
+                }
+            }
             chain.pipelines.push(Pipeline {
                 is_fallback,
-                stages,
+                is_negated,
+                stages: self.stages()?,
             });
             is_fallback = self.eat("||");
             if !is_fallback && !self.eat("&&") {
@@ -83,7 +91,6 @@ impl Cursor<'_> {
     }
 
     fn stages(&mut self) -> Parsed<Vec<Stage>> {
-        while self.eat_keyword("!") || self.eat_time() {}
         let mut stages = vec![self.stage()?];
         while !self.is_at("||") && (self.eat("|&") || self.eat("|")) {
             self.skip_lines()?;

@@ -30,6 +30,7 @@ impl Cursor<'_> {
             let stages = std::mem::take(&mut stages);
             let pipelines = vec![Pipeline {
                 is_fallback: false,
+                is_negated: false,
                 stages,
             }];
             script.push(Chain {
@@ -273,6 +274,7 @@ impl Statement {
         let chain = |stage| Chain {
             pipelines: vec![Pipeline {
                 is_fallback: false,
+                is_negated: false,
                 stages: vec![stage],
             }],
             is_background: false,

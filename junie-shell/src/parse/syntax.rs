@@ -35,6 +35,8 @@ pub(crate) struct Chain {
 pub(crate) struct Pipeline {
     /// Whether it follows `||`.
     pub(crate) is_fallback: bool,
+    /// Whether it follows `!`.
+    pub(crate) is_negated: bool,
     pub(crate) stages: Vec<Stage>,
 }
 

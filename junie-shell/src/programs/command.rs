@@ -80,6 +80,12 @@ impl Command {
         let no_script = match program.runs {
             Runs::Shell => "-c -n",
             Runs::Interpreter(code_options) => code_options,
+            Runs::WindowsLine(_) => {
+                let is_file_option =
+                    |arg: &Arg| is_listed("-f -file", &arg.text.to_ascii_lowercase());
+                let start = self.args.iter().position(is_file_option)? + 1;
+                return Self::new(self.args[start..].to_vec(), Dialect::Bash);
+            }
             _ => return None,
         };
         let arguments = Arguments::parse(&self.args, program.grammar());
@@ -89,7 +95,9 @@ impl Command {
         {
             return None;
         }
-        Self::new(arguments.starting_at_operand(0).to_vec(), Dialect::Bash)
+        // As in `deno run FILE`.
+        let start = usize::from(arguments.operand(0)?.text == "run");
+        Self::new(arguments.starting_at_operand(start).to_vec(), Dialect::Bash)
     }
 
     pub(crate) fn has_folder(&self) -> bool {

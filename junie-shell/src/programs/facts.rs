@@ -3,10 +3,11 @@
 use super::arguments::Arguments;
 use super::command::Command;
 use super::pattern::{self, Doubt};
-use super::program::{Files, Operands, Program, used};
+use super::program::{Created, Files, Operands, Program, used};
 use super::scripts::destroys_data;
-use super::tables;
+use super::{names, tables};
 use crate::arg::Arg;
+use crate::discard::DiscardKind;
 use crate::file_use::Access;
 use crate::risk::Risk;
 use crate::wildcard::{is_listed, matches_any};
@@ -30,6 +31,14 @@ pub(crate) struct Facts {
     pub(crate) folders: Vec<Arg>,
     /// Whether it changes files in that folder without naming them, as `git pull` does.
     pub(crate) changes_folder: bool,
+    /// Whether it is the real program, with no global option that changes what it does.
+    pub(crate) is_plain: bool,
+    pub(crate) moves_files: bool,
+    /// The paths whose changes it throws away, if that is all that it does.
+    pub(crate) discards: Option<(DiscardKind, Vec<Arg>)>,
+    pub(crate) creates: Vec<(Arg, Created)>,
+    /// The one file that holds the data which it may destroy.
+    pub(crate) database: Option<Arg>,
 }
 
 /// The row that describes a command, and the arguments that the row is about.
@@ -84,7 +93,9 @@ impl<'a> Reading<'a> {
                 .any(|(pattern, _)| pattern::names_subcommand(pattern));
         let is_computed = subcommand_decides
             && arguments
-                .operand(0)
+                .operands()
+                // `cargo +nightly` names a toolchain.
+                .find(|word| !word.text.starts_with('+'))
                 .is_some_and(|first| !first.is_known() && !first.text.contains('/'));
         listed
             .map(|(_, risk)| *risk)
@@ -156,6 +167,8 @@ impl Facts {
             && tables::is_known(&command.name)
             && !tables::is_project_script(&command.name))
             || (reading.only_reads() && (subcommand.is_none() || whole.has_harmless_globals()));
+        let is_plain =
+            command.is_on_the_path() && (subcommand.is_none() || whole.has_harmless_globals());
         let names_files = !matches!(whole.program.operands, Operands::All(Access::Mention));
         let is_fed_a_drop = whole.program.takes_statements
             && input
@@ -166,7 +179,16 @@ impl Facts {
                 .as_ref()
                 .and_then(Reading::risk)
                 .or_else(|| whole.risk())
-                .or(is_fed_a_drop.then_some(Risk::Data)),
+                .or(is_fed_a_drop.then_some(Risk::Data))
+                .or_else(|| risk_by_name(command)),
+            is_plain,
+            moves_files: reading.program.moves_files,
+            discards: (reading.program.discards)(&reading.arguments).filter(|_| is_plain),
+            creates: match is_plain {
+                true => (reading.program.creates)(&reading.arguments),
+                false => Vec::new(),
+            },
+            database: (reading.program.database)(&reading.arguments),
             only_reads: only_reads && command.is_on_the_path(),
             uses_network: reading.program.uses_network && !asks_version,
             has_output_file: only_reads && reading.arguments.may_have(reading.program.outputs),
@@ -185,6 +207,14 @@ impl Facts {
                     .operand(0)
                     .is_some_and(|first| is_listed(whole.program.changes_folder, &first.text)),
         }
+    }
+}
+
+/// What the names say of a script, or of a program that has no row.
+fn risk_by_name(command: &Command) -> Option<Risk> {
+    match tables::is_known(&command.name) {
+        true => names::of_unknown(&command.script()?),
+        false => names::of_unknown(command),
     }
 }
 

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::arguments::Arguments;
 use super::command::Command;
 use super::facts::Reading;
-use super::find;
 use super::program::Runs;
+use super::{find, wrapped};
 use crate::arg::{Arg, Origin};
 use crate::parse::syntax::{Dialect, is_name};
 use crate::wildcard::is_listed;
@@ -26,8 +26,10 @@ pub(crate) enum Inner {
     },
     /// Code in a language that is not read.
     Code(Arg),
-    /// A file of code.
+    /// A file of code in such a language.
     File(Arg),
+    /// A file of Bash, and the shell in which it runs.
+    Script(Arg, RunsIn),
 }
 
 /// The shell in which a line runs.
@@ -49,6 +51,8 @@ pub(crate) struct Launch {
     pub(crate) is_wrapper: bool,
     /// Whether running the inner command is the outer one's purpose, as with `npx`.
     pub(crate) is_runner: bool,
+    /// Whether the inner command runs in a container, and so on other files.
+    pub(crate) is_in_container: bool,
 }
 
 fn command(words: &[Arg]) -> Inner {
@@ -76,7 +80,11 @@ impl Launch {
         let whole = Reading::of(outer);
         let Reading { program, arguments } = whole.subcommand().unwrap_or(whole);
         let mut launch = Self {
-            is_runner: matches!(program.runs, Runs::Tool(_) | Runs::Interpreter(_)),
+            is_runner: matches!(
+                program.runs,
+                Runs::Tool(_) | Runs::Interpreter(_) | Runs::Guess | Runs::PackageTool(_)
+            ),
+            is_in_container: program.runs == Runs::Container,
             ..Self::default()
         };
         launch.inner = match program.runs {
@@ -85,6 +93,12 @@ impl Launch {
             Runs::Command(skipped) => vec![command(arguments.starting_at_operand(skipped))],
             Runs::Env => vec![launch.after_variables(arguments.starting_at_operand(0))],
             Runs::Tool(subcommands) => tool(subcommands, &arguments).into_iter().collect(),
+            Runs::PackageTool(subcommands) => vec![
+                tool(subcommands, &arguments)
+                    .unwrap_or_else(|| command(&wrapped::package_tool(outer, &arguments))),
+            ],
+            Runs::Guess => vec![command(wrapped::guessed(&arguments))],
+            Runs::Container => vec![command(wrapped::in_container(&arguments))],
             Runs::Line(subcommand) => spelled_line(subcommand, &arguments).into_iter().collect(),
             Runs::Eval => {
                 let count = if outer.name == "trap" { 1 } else { usize::MAX };
@@ -96,7 +110,7 @@ impl Launch {
             Runs::Xargs => vec![xargs(&arguments, input)],
             Runs::Find => find_actions(&outer.args),
             Runs::Fd => fd_action(&arguments).into_iter().collect(),
-            Runs::Shell => shell(&arguments, input),
+            Runs::Shell => shell(&outer.name, &arguments, input),
             Runs::Interpreter(code_options) => interpreter(code_options, &arguments, input),
             Runs::Remote => match arguments.starting_at_operand(1) {
                 [] => input
@@ -215,7 +229,7 @@ fn xargs(arguments: &Arguments<'_>, input: &[Arg]) -> Inner {
     }
 }
 
-fn shell(arguments: &Arguments<'_>, input: &[Arg]) -> Vec<Inner> {
+fn shell(name: &str, arguments: &Arguments<'_>, input: &[Arg]) -> Vec<Inner> {
     // `-n` only checks the syntax.
     if arguments.has("-n --version --help") {
         return Vec::new();
@@ -232,7 +246,11 @@ fn shell(arguments: &Arguments<'_>, input: &[Arg]) -> Vec<Inner> {
         }
         [option, text, ..] if option.text == "-c" => vec![child_line(text)],
         [file, ..] if !arguments.has("-s") && !is_listed("- /dev/stdin", &file.text) => {
-            vec![Inner::File(file.clone())]
+            let shell = match is_listed("source .", name) {
+                true => RunsIn::Same,
+                false => RunsIn::Child(words.to_vec()),
+            };
+            vec![Inner::Script(file.clone(), shell)]
         }
         _ if input.iter().all(|text| text.origin == Origin::Stored) => {
             input.iter().cloned().map(Inner::Code).collect()

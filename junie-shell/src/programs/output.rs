@@ -4,7 +4,7 @@ use super::command::Command;
 use super::facts::Reading;
 use super::find;
 use crate::arg::{Arg, Origin, UNKNOWN};
-use crate::wildcard::is_listed;
+use crate::wildcard::{is_listed, matches_any};
 
 /// The values that a command prints or reads. None means that nothing was redirected.
 pub(crate) type Stream = Vec<Arg>;
@@ -15,11 +15,32 @@ pub(crate) struct Surroundings<'s> {
     pub(crate) project: &'s Arg,
 }
 
+/// What `mktemp` prints.
+pub(crate) const NEW_TEMPORARY: &str = "/tmp/tmp.\0";
+
 const LISTERS: &str = "ls fd fdfind get-childitem";
 const GIT_LISTERS: &str = "ls-files rev-parse rev-list merge-base describe branch tag symbolic-ref";
 /// These print some of the lines that they are given.
-const FILTERS: &str =
-    "cat sort uniq head tail grep egrep tee where-object select-object sort-object";
+const FILTERS: &str = "cat sort uniq head tail grep egrep where-object select-object sort-object";
+
+/// Programs, and the words with which they print variables and functions for `eval`. What they
+/// print runs nothing that matters, so it counts as empty.
+const SHELL_SETUP: &[(&str, &str)] = &[
+    (
+        "pyenv rbenv nodenv goenv jenv plenv phpenv zoxide starship",
+        "init virtualenv-init",
+    ),
+    (
+        "conda mamba micromamba direnv pixi devbox",
+        "shell.* hook export shell-hook shellenv",
+    ),
+    ("brew", "shellenv"),
+    (
+        "mise rtx fnm opam poetry pdm luarocks minikube",
+        "activate env path docker-env",
+    ),
+    ("ssh-agent dircolors", "-s -b --sh"),
+];
 
 pub(crate) fn of(command: &Command, input: &[Arg], around: &Surroundings<'_>) -> Stream {
     let reading = Reading::of(command);
@@ -27,6 +48,9 @@ pub(crate) fn of(command: &Command, input: &[Arg], around: &Surroundings<'_>) ->
     let uses_network = subcommand.as_ref().unwrap_or(&reading).program.uses_network;
     if uses_network || is_downloaded(input) || is_downloaded(&command.args) {
         return vec![Arg::unknown(Origin::Download)];
+    }
+    if prints_shell_setup(command) {
+        return vec![Arg::default()];
     }
     let known = command
         .is_on_the_path()
@@ -36,8 +60,25 @@ pub(crate) fn of(command: &Command, input: &[Arg], around: &Surroundings<'_>) ->
         .unwrap_or_else(|| vec![Arg::unknown(Origin::Computed)])
 }
 
+fn prints_shell_setup(command: &Command) -> bool {
+    let has_word = |words| {
+        command
+            .args
+            .iter()
+            .take(2)
+            .any(|arg| matches_any(words, &arg.text))
+    };
+    let mut rows = SHELL_SETUP.iter();
+    rows.any(|(programs, words)| is_listed(programs, &command.name) && has_word(words))
+}
+
 pub(crate) fn is_downloaded(values: &[Arg]) -> bool {
     values.iter().any(|value| value.origin == Origin::Download)
+}
+
+/// The text with its `\n` as line ends, unless it has other escapes.
+fn unescaped(text: &Arg) -> Option<Arg> {
+    Some(text.with_text(text.text.replace("\\n", "\n"))).filter(|text| !text.text.contains('\\'))
 }
 
 fn known(
@@ -55,17 +96,27 @@ fn known(
             if arguments.positions.is_empty() && !arguments.may_have("-p --tmpdir")
                 || arguments.has("-t") =>
         {
-            Arg::literal(format!("/tmp/tmp.{UNKNOWN}"))
+            Arg::literal(NEW_TEMPORARY)
         }
         "mktemp" => arguments
             .operand(0)
             .filter(|_| !arguments.may_have("-p --tmpdir"))?
             .clone(),
+        "echo" if command.args.first()?.text == "-e" => {
+            unescaped(&Arg::joined(&command.args[1..]))?
+        }
         "echo" | "write-output" => Some(Arg::joined(&command.args))
             .filter(|text| !text.text.starts_with('-') && !text.text.contains('\\'))?,
         "printf" => match &command.args[..] {
-            [only] => Some(only.with_text(only.text.replace("\\n", "\n")))
-                .filter(|text| !text.text.contains(['%', '\\']))?,
+            [only] if !only.text.contains('%') => unescaped(only)?,
+            [format, lines @ ..] if format.text == "%s\\n" => {
+                let mut text = Arg::default();
+                for line in lines {
+                    text.append(line);
+                    text.text.push('\n');
+                }
+                text
+            }
             _ => return None,
         },
         "find" if !has_word("-printf -exec -execdir") => return Some(find::found(&command.args)),
@@ -74,6 +125,7 @@ fn known(
             names()
         }
         "grep" | "rg" if arguments.has("-l -L --files --files-with-matches") => names(),
+        "tee" if !input.is_empty() => return Some(input.to_vec()),
         "cat" if command.args.is_empty() && !input.is_empty() => return Some(input.to_vec()),
         name if is_listed(LISTERS, name) => {
             let inside = |folder: &Arg| {

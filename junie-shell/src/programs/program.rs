@@ -2,6 +2,7 @@
 
 use super::arguments::{Arguments, Grammar};
 use crate::arg::Arg;
+use crate::discard::DiscardKind;
 use crate::file_use::Access;
 use crate::risk::Risk;
 
@@ -18,6 +19,15 @@ pub(super) enum Operands {
     /// The last is written, and the others are used in this way.
     Transfer(Access),
     Custom(fn(&Arguments<'_>) -> Files),
+}
+
+/// What stands at a path once a command has succeeded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Created {
+    /// A folder that was not there before.
+    Folder,
+    /// A Git repository, which may have been there before.
+    Repository,
 }
 
 /// How a program runs other commands.
@@ -39,6 +49,12 @@ pub(super) enum Runs {
     Shell,
     /// A script from a file, from one of these options or from its input.
     Interpreter(&'static str),
+    /// A command that may or may not stand among its arguments.
+    Guess,
+    /// A script or a tool of a package, or the command that follows one of these subcommands.
+    PackageTool(&'static str),
+    /// A command in a container.
+    Container,
     /// A line on another machine.
     Remote,
     /// The line of PowerShell or `cmd` that follows one of these options.
@@ -69,6 +85,10 @@ pub(super) struct Program {
     pub(super) runs: Runs,
     pub(super) lines: &'static str,
     pub(super) is_wrapper: bool,
+    pub(super) moves_files: bool,
+    pub(super) discards: fn(&Arguments<'_>) -> Option<(DiscardKind, Vec<Arg>)>,
+    pub(super) creates: fn(&Arguments<'_>) -> Vec<(Arg, Created)>,
+    pub(super) database: fn(&Arguments<'_>) -> Option<Arg>,
 }
 
 /// A row for programs of which nothing is known yet.
@@ -96,6 +116,10 @@ pub(super) const fn program(names: &'static str) -> Program {
         runs: Runs::Nothing,
         lines: "",
         is_wrapper: false,
+        moves_files: false,
+        discards: |_| None,
+        creates: |_| Vec::new(),
+        database: |_| None,
     }
 }
 
@@ -240,10 +264,47 @@ impl Program {
         Self { lines, ..self }
     }
 
+    /// It runs a command in this way, and its operands may still be files.
+    pub(super) const fn also_runs(self, runs: Runs) -> Self {
+        Self { runs, ..self }
+    }
+
+    /// What it writes may be, or lead to, files that exist nowhere else.
+    pub(super) const fn moves_files(self) -> Self {
+        Self {
+            moves_files: true,
+            ..self
+        }
+    }
+
+    /// The paths whose changes it throws away, if that is all that it does.
+    pub(super) const fn discards(
+        self,
+        discards: fn(&Arguments<'_>) -> Option<(DiscardKind, Vec<Arg>)>,
+    ) -> Self {
+        Self { discards, ..self }
+    }
+
+    pub(super) const fn creates(self, creates: fn(&Arguments<'_>) -> Vec<(Arg, Created)>) -> Self {
+        Self { creates, ..self }
+    }
+
+    /// The one file that holds the data which it may destroy.
+    pub(super) const fn database(self, database: fn(&Arguments<'_>) -> Option<Arg>) -> Self {
+        Self { database, ..self }
+    }
+
     pub(super) fn grammar(&self) -> Grammar {
         let passes_the_rest = !matches!(
             self.runs,
-            Runs::Nothing | Runs::Tool(_) | Runs::Find | Runs::Fd | Runs::Interpreter(_)
+            Runs::Nothing
+                | Runs::Tool(_)
+                | Runs::Find
+                | Runs::Fd
+                | Runs::Interpreter(_)
+                | Runs::Guess
+                | Runs::PackageTool(_)
+                | Runs::Container
         );
         Grammar {
             valued: [self.valued, self.inputs, self.outputs, self.folder],

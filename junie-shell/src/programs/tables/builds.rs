@@ -2,9 +2,9 @@
 
 use crate::file_use::Access::{Mention, Write};
 use crate::programs::arguments::Arguments;
+use crate::programs::names;
 use crate::programs::program::{Files, Program, program, used};
-use crate::programs::tasks;
-use crate::risk::Risk::{Data, Live, Outside, Publish};
+use crate::risk::Risk::{Data, Outside, Publish};
 use crate::wildcard::matches_any;
 
 pub(super) const PROGRAMS: &[Program] = &[
@@ -23,16 +23,24 @@ pub(super) const PROGRAMS: &[Program] = &[
         .asks_if(|arguments| (!arguments.has("-m") && arguments.operands().any(|task| is_publishing_task(&task.text))).then_some(Publish))
         .asks(&[(".. flywayClean", Data)]),
     program("sbt mill lein").asks(&[(".. publish|+publish|*/publish|*.publish|publishSigned|+publishSigned|release|ci-release|deploy|sonatype*Release", Publish)]),
-    program("make gmake just task mage")
+    program("make gmake just task mage invoke inv fab poe mask ant npm-run-all run-s run-p")
         .valued("-f --file --makefile")
         .folder("-C --directory")
-        .asks_if(tasks::of_targets),
-    program("rake rails").asks(&[(".. release|release:*", Publish), (".. deploy", Live), (".. db:drop|db:drop:*|db:reset|db:purge", Data)]),
+        .asks_if(names::of_targets),
+    program("rake rails").asks_if(|arguments| match arguments.operand(0)?.text.as_str() {
+        "generate" | "g" | "destroy" | "d" | "new" | "test" => None,
+        _ => names::of_targets(arguments),
+    }),
+    program("tox nox").valued("-e -s --session").asks_if(|arguments| arguments.values("-e -s --session").find_map(|name| names::of_task(&name.text))),
+    program("bazel bazelisk").asks_if(|arguments| (arguments.operand(0)?.text == "run").then(|| names::of_task(arguments.operand(1)?.text.rsplit(':').next()?))?),
     program("cmake").long_options().outputs("-B").asks(&[("--install !--prefix", Outside)]),
     program("cc c++ gcc g++ clang clang++ pandoc").outputs("-o"),
     program("java javac kotlinc scala").long_options().outputs("-d").reads(&["$ -version !-jar|-m|--module"]).reads_if(|arguments| arguments.all.len() == 1),
     program("tsc").outputs("--outDir --outFile"),
-    program("pytest ninja bazel ant meson ctest mypy").valued("-k"),
+    program("pytest ninja meson ctest mypy").valued("-k"),
+    // No subcommand of these reaches another machine, whatever its name.
+    program("jest mocha phpunit cypress playwright flake8 pyright bandit rubocop biome coverage sphinx-build kustomize \
+        code open xdg-open tldr help info whatis adb quilt stg kind k3d minikube"),
     program("prettier clang-format shfmt goimports eslint").inputs("--config").files(formatted),
     program("black isort rustfmt dos2unix unix2dos").inputs("--config --config-path").files(rewritten),
     program("ruff").inputs("--config").files(|arguments| match arguments.operand(0) {

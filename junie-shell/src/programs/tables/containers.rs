@@ -3,13 +3,14 @@
 use super::network::is_remote;
 use crate::file_use::Access::{ReadTree, Write};
 use crate::programs::arguments::Arguments;
-use crate::programs::program::{Files, Program, program};
+use crate::programs::program::{Files, Program, Runs, program};
 use crate::risk::Risk::{Credentials, Data, Live, Publish};
 
 pub(super) const PROGRAMS: &[Program] = &[
     program("docker podman nerdctl buildah")
         .valued("-H --host --context --config -l --log-level --file -p --project-name --profile --env-file -e --env --name --format")
         .files(copied)
+        .also_runs(Runs::Container)
         .asks(&[
             ("push", Publish),
             ("image|manifest|compose|plugin push", Publish),
@@ -25,7 +26,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .reads(&["$ -v", "ps|images|version|info|logs|inspect|history|top|port", "container|image|volume|network ls|list|inspect", "compose ps|ls|logs|version"]),
     program("docker-compose podman-compose")
         .valued("-f --file -p --project-name --profile --env-file")
-        .no_files()
+        .runs(Runs::Container)
         .asks(&[("push", Publish), ("down -v|--volumes", Data)]),
     program("skopeo crane oras ko cosign").asks(&[("copy|cp|push|sync|delete|publish|apply|sign", Publish)]),
     program("kubectl oc k")
@@ -33,7 +34,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .valued("-n --namespace --context --kubeconfig --cluster --user -s --server -o --output -l --selector -c --container")
         .inputs("--from-file --from-env-file")
         .asks(&[
-            ("apply|create|delete|replace|patch|edit|scale|autoscale|expose|run|set|label|annotate", Live),
+            ("apply|create|delete|replace|patch|edit|scale|autoscale|expose|run|set|label|annotate !view-last-applied !--list|--local", Live),
             ("drain|cordon|uncordon|taint|exec|cp|debug|certificate|new-app|start-build", Live),
             ("rollout restart|undo|pause|resume", Live),
             ("get secret|secrets|secret/*|secrets/* -o|--output", Credentials),

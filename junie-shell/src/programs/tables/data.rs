@@ -1,9 +1,14 @@
 //! Databases, and the stores that hold secrets.
 
+use crate::arg::Arg;
 use crate::programs::arguments::Arguments;
+use crate::programs::output::NEW_TEMPORARY;
 use crate::programs::program::{Program, Runs, program};
 use crate::programs::scripts::destroys_data;
 use crate::risk::Risk::{self, Credentials, Data, Live};
+use crate::wildcard::matches_any;
+
+const OUTPUT_STYLES: &str = "-header -column -csv -json -line -table -box -bail -batch";
 
 pub(super) const PROGRAMS: &[Program] = &[
     program("psql mysql mariadb mongo mongosh sqlcmd clickhouse-client cqlsh")
@@ -18,7 +23,20 @@ pub(super) const PROGRAMS: &[Program] = &[
                 .operands()
                 .any(|statement| destroys_data(&statement.text))
                 .then_some(Data)
+        })
+        .database(|arguments| {
+            let attaches = |word: &Arg| matches_any("*attach* *.open*", &word.text);
+            let file = arguments.operand(0).filter(|_| {
+                arguments.flags.iter().all(|flag| flag.is(OUTPUT_STYLES))
+                    && !arguments.all.iter().any(attaches)
+            })?;
+            Some(match file.text.as_str() {
+                ":memory:" | "" => Arg::literal(NEW_TEMPORARY),
+                _ => file.clone(),
+            })
         }),
+    program("drizzle-kit").asks(&[("push|push:* --force", Data)]),
+    program("alembic").asks(&[("downgrade base", Data)]),
     program("dropdb dropuser").asks(&[("*", Data)]),
     program("mysqladmin").asks(&[(".. drop", Data), (".. shutdown", Live)]),
     program("pg_restore mongorestore").asks(&[("-c|--clean|--drop", Data)]),
@@ -39,10 +57,12 @@ pub(super) const PROGRAMS: &[Program] = &[
         "find-generic-password|find-internet-password|dump-keychain|export",
         Credentials,
     )]),
-    program("secret-tool pass gopass op bw").asks(&[
-        ("lookup|show|read|get", Credentials),
-        ("item get", Credentials),
-    ]),
+    program("secret-tool pass gopass op bw")
+        .also_runs(Runs::Guess)
+        .asks(&[
+            ("lookup|show|read|get", Credentials),
+            ("item get", Credentials),
+        ]),
     program("gpg").outputs("-o --output").asks(&[(
         "--export-secret-keys|--export-secret-subkeys !--export",
         Credentials,

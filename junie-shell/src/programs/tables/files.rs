@@ -4,7 +4,7 @@ use crate::arg::{Arg, Origin};
 use crate::file_use::Access::{Delete, DeleteTree, Look, Read, ReadTree, Write};
 use crate::programs::arguments::Arguments;
 use crate::programs::find;
-use crate::programs::program::{Files, Operands, Program, Runs, program, reader, used};
+use crate::programs::program::{Created, Files, Operands, Program, Runs, program, reader, used};
 
 pub(super) const PROGRAMS: &[Program] = &[
     reader("ls dir vdir eza exa lsd stat du df wc realpath readlink cksum md5 md5sum shasum sha1sum sha224sum sha256sum \
@@ -21,7 +21,12 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("rm").synonyms("-r|-R|--recursive -f|--force").files(removed),
     program("rmdir unlink").all(Delete),
     program("shred").valued("-n -s").all(DeleteTree),
-    program("mkdir mkfifo").valued("-m --mode").all(Write),
+    program("mkdir").valued("-m --mode").all(Write).creates(|arguments| {
+        // Without `-p`, it fails if the folder exists.
+        let folders = arguments.operands().filter(|_| !arguments.may_have("-p --parents --help --version"));
+        folders.map(|folder| (folder.clone(), Created::Folder)).collect()
+    }),
+    program("mkfifo").valued("-m --mode").all(Write),
     program("touch").valued("-d --date -t -r --reference").all(Write),
     program("truncate").valued("-s --size -r --reference").all(Write),
     program("mktemp").outputs("-p --tmpdir").no_files(),
@@ -32,8 +37,8 @@ pub(super) const PROGRAMS: &[Program] = &[
     }),
     program("cp ditto").valued("-t --target-directory").operands(Operands::Transfer(ReadTree)),
     program("install").valued("-t --target-directory -m --mode -o -g").operands(Operands::Transfer(Read)),
-    program("mv").valued("-t --target-directory").operands(Operands::Transfer(Delete)),
-    program("ln").valued("-t --target-directory").operands(Operands::Transfer(Read)),
+    program("mv").valued("-t --target-directory").operands(Operands::Transfer(Delete)).moves_files(),
+    program("ln").valued("-t --target-directory").operands(Operands::Transfer(Read)).moves_files(),
     program("dd").files(|arguments| {
         let named = |key, access| arguments.operands().filter_map(move |arg| Some((arg.with_text(arg.text.strip_prefix(key)?), access)));
         named("if=", Read).chain(named("of=", Write)).collect()

@@ -3,6 +3,7 @@
 use crate::programs::arguments::Arguments;
 use crate::programs::program::{Program, program};
 use crate::risk::Risk::{self, Credentials, Discard, Live, Merge, Publish, Push};
+use crate::wildcard::matches_any;
 
 pub(super) const PROGRAMS: &[Program] = &[
     program("gh glab")
@@ -40,11 +41,31 @@ fn api_risk(arguments: &Arguments<'_>) -> Option<Risk> {
     let changes = if arguments.operand(1)?.text == "graphql" {
         arguments
             .values(fields)
-            .any(|field| field.text.contains("mutation"))
+            .any(|field| is_mutation(&field.text))
     } else if let Some(method) = arguments.values("-X --method").last() {
-        !method.text.eq_ignore_ascii_case("GET")
+        !matches_any("GET HEAD OPTIONS", &method.text)
     } else {
         arguments.has(fields)
     };
-    changes.then_some(Live)
+    // This one only renders text.
+    (changes && !matches_any("markdown /markdown", &arguments.operand(1)?.text)).then_some(Live)
+}
+
+/// The word counts outside every bracket and string, where an operation begins.
+fn is_mutation(field: &str) -> bool {
+    let (mut outermost, mut depth, mut is_in_string) = (String::new(), 0_usize, false);
+    let mut letters = field.strip_prefix("query=").unwrap_or_default().chars();
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\\' => drop(letters.next()),
+            '"' => is_in_string = !is_in_string,
+            _ if is_in_string => {}
+            '#' => drop(letters.find(|next| *next == '\n')),
+            '{' | '(' => depth += 1,
+            '}' | ')' => depth = depth.saturating_sub(1),
+            _ if depth == 0 => outermost.push(letter),
+            _ => {}
+        }
+    }
+    outermost.contains("mutation")
 }

@@ -1,9 +1,10 @@
 //! Git, and the other tools for version control.
 
+use super::git_discards::{checked_out, cleaned, has_only, reset, restored};
 use crate::arg::Arg;
 use crate::file_use::Access::{Look, Mention, Read, Write};
 use crate::programs::arguments::Arguments;
-use crate::programs::program::{Files, Program, Runs, program, reader, used};
+use crate::programs::program::{Created, Files, Program, Runs, program, reader, used};
 use crate::risk::Risk::{self, Computed, Credentials, Discard, GitFolder, Outside, Publish, Push};
 use crate::wildcard::matches_any;
 
@@ -109,6 +110,7 @@ const GIT: &[Program] = &[
         .all(Look)
         .valued("-e --exclude")
         .asks(&[("!-n", Discard)])
+        .discards(cleaned)
         .reads(&["-n|--dry-run !--no-dry-run"]),
     program("apply").reads(&["--check|--stat|--numstat|--summary !--apply !--build-fake-ancestor"]),
     // Changing.
@@ -116,16 +118,16 @@ const GIT: &[Program] = &[
     program("subtree svn p4").valued("-P --prefix -m").asks(&[("push|dcommit|submit", Push)]),
     program("flow").asks(&[("* publish", Push)]),
     program("send-email").asks(&[("", Publish)]),
-    program("reset").all(Look).asks(&[("--hard|--merge", Discard)]),
+    program("reset").all(Look).asks(&[("--hard|--merge", Discard)]).discards(reset),
     program("restore")
         .valued("-s --source")
         .all(Look)
-        .asks(&[("!-S|--staged", Discard), ("-W|--worktree", Discard)]),
+        .asks(&[("!-S|--staged", Discard), ("-W|--worktree", Discard)]).discards(restored),
     program("checkout")
         .valued("-b -B --orphan")
         .all(Look)
         .asks(&[("-f|--force|-p|--patch|--ours|--theirs|--pathspec-from-file", Discard), ("* -B", Discard)])
-        .asks_if(|arguments| checks_out_files(arguments).then_some(Discard)),
+        .asks_if(|arguments| checks_out_files(arguments).then_some(Discard)).discards(checked_out),
     program("switch")
         .valued("-c -C --create --force-create")
         .no_files()
@@ -135,7 +137,7 @@ const GIT: &[Program] = &[
     program("rm")
         .files(|arguments| used(arguments.operands(), if arguments.has("--cached") { Look } else { Write }))
         .asks(&[("-f|--force !--cached", Discard)]),
-    program("mv").all(Write),
+    program("mv").all(Write).moves_files(),
     program("filter-branch filter-repo prune").asks(&[("!-n", Discard)]),
     program("gc").asks(&[("--prune=now|all", Discard)]),
     program("update-ref").asks(&[("-d", Discard)]),
@@ -147,8 +149,17 @@ const GIT: &[Program] = &[
     program("clone")
         .network()
         .valued("-b --branch --depth -o --origin -c --config --filter --reference -j --jobs")
-        .files(|arguments| used([arguments.operand(1).unwrap_or(&Arg::literal("."))], Write)),
-    program("init").valued("-b --initial-branch --template").all(Write),
+        .files(|arguments| used([arguments.operand(1).unwrap_or(&Arg::literal("."))], Write))
+        .creates(|arguments| {
+            // It fails if the folder holds anything.
+            let folder = arguments.operand(1).filter(|_| arguments.positions.len() == 2);
+            folder.into_iter().flat_map(|folder| [(folder.clone(), Created::Folder), (folder.clone(), Created::Repository)]).collect()
+        }),
+    program("init").valued("-b --initial-branch --template").all(Write).creates(|arguments| {
+        let folder = arguments.operand(0).cloned().unwrap_or(Arg::literal("."));
+        let is_plain = has_only(arguments, "-q --quiet -b --initial-branch");
+        is_plain.then_some((folder, Created::Repository)).into_iter().collect()
+    }),
     program("archive format-patch").outputs("-o --output --output-directory").all(Mention),
 ];
 

@@ -7,7 +7,7 @@ use super::{
     builds, cloud, containers, data, files, forges, git, network, packages, shells, system, text,
     windows,
 };
-use crate::programs::program::{Program, program};
+use crate::programs::program::{Program, Runs, program};
 use crate::wildcard::is_listed;
 
 const TABLES: [&[Program]; 13] = [
@@ -26,7 +26,7 @@ const TABLES: [&[Program]; 13] = [
     windows::PROGRAMS,
 ];
 
-const UNKNOWN_PROGRAM: &Program = &program("");
+const UNKNOWN_PROGRAM: &Program = &program("").also_runs(Runs::Guess);
 
 static ROWS: LazyLock<HashMap<&str, &Program>> = LazyLock::new(|| named_rows().collect());
 

@@ -7,6 +7,7 @@ mod data;
 mod files;
 mod forges;
 mod git;
+mod git_discards;
 mod index;
 mod network;
 mod packages;

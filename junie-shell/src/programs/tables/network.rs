@@ -9,6 +9,9 @@ use crate::wildcard::matches_any;
 
 const CURL_BODIES: &str = "-d --data --data-binary --data-urlencode --json -F --form -H --header";
 
+/// Addresses that start a deployment when they are called.
+const DEPLOY_HOOKS: &str = "*://api.render.com/deploy/* *://api.netlify.com/build_hooks/* *://api.vercel.com/*/deploy/* */deploy_hooks/*";
+
 pub(super) const PROGRAMS: &[Program] = &[
     program("curl")
         .network()
@@ -28,6 +31,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .network()
         .valued("-i -p -l -o -F -J -L -R -D -E -b -c -m -S -W")
         .runs(Runs::Remote),
+    program("lftp").network().valued("-c -e -u").asks(&[("-c|-e=*mirror*-R*|*mirror*--reverse*|*put*", Live)]),
     program("ssh-copy-id").asks(&[("*", Live)]),
     program("ssh-add").no_files(),
     program("ssh-keygen")
@@ -36,6 +40,7 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("scp").network().valued("-i -P -o -F -J -l").files(copied).asks_if(upload_risk),
     program("rsync")
         .valued("-e --rsh --exclude --include --filter -f --exclude-from --files-from --chmod")
+        .moves_files()
         .files(copied)
         .asks_if(upload_risk),
 ];
@@ -86,6 +91,11 @@ fn curl_risk(arguments: &Arguments<'_>) -> Option<Risk> {
         None
     } else if arguments.has("-T --upload-file") {
         Some(Publish)
+    } else if arguments
+        .operands()
+        .any(|address| matches_any(DEPLOY_HOOKS, &address.text))
+    {
+        Some(Live)
     } else {
         arguments
             .values("-X --request")

@@ -1,8 +1,8 @@
 //! Package managers and release tools.
 
 use crate::file_use::Access::{DeleteTree, Write};
+use crate::programs::names;
 use crate::programs::program::{Program, Runs, program};
-use crate::programs::tasks;
 use crate::risk::Risk::{self, Credentials, Data, Live, Machine, Outside, Publish};
 
 pub(super) const PROGRAMS: &[Program] = &[
@@ -13,32 +13,35 @@ pub(super) const PROGRAMS: &[Program] = &[
         .changes_folder(NODE_CHANGES)
         .globals("-s --silent -w --workspace --workspaces --json -g")
         .synonyms("-g|--global -f|--force")
-        .runs(Runs::Tool("exec,x"))
+        .runs(Runs::PackageTool("exec,x"))
         .lines("-c --call")
         .asks(NODE_RISKS)
-        .asks_if(tasks::of_script)
+        .asks_if(names::of_script)
         .reads(&["$ -v", "ls|list|ll|la|explain|why|root|prefix", "pkg get", "run|run-script $", "config get registry|prefix|cache"]),
     program("pnpm yarn bun")
         .valued("--tag --registry --access --otp -F --filter --package")
         .folder("-C --dir --cwd")
         .changes_folder(NODE_CHANGES)
         .globals("-s --silent -r --recursive -w -F --filter")
-        .runs(Runs::Tool("exec,dlx,x"))
+        .runs(Runs::PackageTool("exec,dlx,x"))
         .asks(NODE_RISKS)
-        .asks_if(tasks::of_script)
+        .asks_if(names::of_script)
         .reads(&["$ -v", "why", "list|ls"]),
     program("npx pnpx bunx corepack")
         .valued("-p --package -c --call --registry")
         .runs(Runs::Tool(""))
         .lines("-c --call"),
     program("lerna changeset changesets rush jsr vsce ovsx nx turbo")
-        .asks(&[("publish|unpublish|release", Publish), ("deploy", Live)])
-        .asks_if(tasks::of_script),
+        .valued("-t --target --targets")
+        .asks(&[("publish|unpublish|release !version|changelog|plan", Publish), ("deploy", Live), ("-t|--target|--targets=deploy*|*,deploy*|publish", Live)])
+        .asks_if(names::of_script),
     program("semantic-release release-it np auto release-plz jreleaser")
         .asks(&[("!-d|-h|-v|--version|--noop|--print|--preview !update|changelog|init|check", Publish)]),
+    program("electron-builder").valued("-p --publish").asks(&[("-p|--publish=always|onTag*", Publish)]),
+    program("ghp-import").asks(&[("-p|--push", Publish)]),
     program("gh-pages").asks(&[("!-h|-V|--version|-n|--no-push", Publish)]),
     program("rimraf del-cli trash").all(DeleteTree),
-    program("deno").runs(Runs::Interpreter("")).asks(&[("publish", Publish)]).asks_if(tasks::of_script),
+    program("deno").runs(Runs::Interpreter("")).asks(&[("publish", Publish)]).asks_if(names::of_script),
     // Rust and Go.
     program("cargo cross")
         .valued("-Z -C --config --color --manifest-path -p --package --registry --token")
@@ -52,6 +55,8 @@ pub(super) const PROGRAMS: &[Program] = &[
             ("release|smart-release -x|--execute", Publish),
             ("workspaces|ws publish", Publish),
             ("sqlx database drop|reset", Data),
+            ("xtask|make publish|release", Publish),
+            ("xtask|make|lambda|shuttle deploy", Live),
         ])
         .reads(&["$ -V", "version|locate-project|read-manifest|verify-project", "metadata --no-deps", "tree|metadata --frozen", "fmt --check"]),
     program("rustup").reads(&["$ -V", "which", "toolchain|target|component list"]),
@@ -61,6 +66,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .outputs("-o -coverprofile")
         .folder("-C")
         .asks(&[("env -w|-u", Outside)])
+        .asks_if(|arguments| (arguments.operand(0)?.text == "run").then(|| names::of_path(&arguments.operand(1)?.text))?)
         .reads(&["version", "env !-w|-u|--w|--u", "doc !-http"]),
     program("goreleaser").asks(&[("release|publish !--snapshot|--skip-publish !--skip=*publish*", Publish), ("$ !--snapshot|--version", Publish)]),
     // Python.
@@ -82,7 +88,7 @@ pub(super) const PROGRAMS: &[Program] = &[
     // Others.
     program("gem").asks(&[("push|yank|owner", Publish)]).reads(&["list|which|contents !-r|--remote|-b|--both"]),
     program("bundle bundler").runs(Runs::Tool("exec")),
-    program("composer").asks(&[("global", Outside)]),
+    program("composer").asks(&[("global !show|info|outdated|licenses", Outside)]).asks_if(names::of_script),
     program("dotnet")
         .asks(&[("nuget push|delete", Publish), ("ef database drop", Data), ("tool install -g|--global", Outside), ("user-secrets list", Credentials)])
         .outputs("-o --output")
@@ -97,8 +103,8 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("hf huggingface-cli").asks(&[("upload", Publish)]),
     // The system's.
     program("apt apt-get aptitude dnf yum zypper apk brew port snap flatpak choco winget scoop")
-        .asks(&[("install|reinstall|add|remove|uninstall|del|purge|autoremove|upgrade|dist-upgrade|full-upgrade|services", Machine)]),
-    program("pacman").asks(&[("-S|-R|-U !-s|-i", Machine), ("-R", Machine)]),
+        .asks(&[("install|reinstall|add|remove|uninstall|del|purge|autoremove|upgrade|dist-upgrade|full-upgrade !--simulate|--download-only", Machine), ("services start|stop|restart|run|kill|cleanup", Machine)]),
+    program("pacman").asks(&[("-S|-R|-U !-s|-i|-l", Machine), ("-R", Machine)]),
     program("dpkg rpm").asks(&[("-i|-r|-P|-U|-e|--install|--remove|--purge !-q", Machine)]),
 ];
 

@@ -2,6 +2,7 @@
 
 use crate::file_use::Access::{Look, Mention, Read, Write};
 use crate::programs::arguments::Arguments;
+use crate::programs::names;
 use crate::programs::program::{Files, Program, Runs, program, reader, used, wrapper};
 use crate::risk::Risk::{Data, Publish, Root};
 
@@ -76,7 +77,9 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("script nix-shell")
         .valued("-c --command --run")
         .lines("-c --command --run"),
-    program("mise asdf rbenv pyenv direnv").runs(Runs::Tool("exec,x")),
+    program("mise asdf rbenv pyenv direnv")
+        .runs(Runs::Guess)
+        .asks_if(names::of_script),
     // Interpreters.
     program("python py pypy")
         .valued("-c -m -W -X")

@@ -15,8 +15,9 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("man").no_files().reads(&["!-P|--pager|-H|--html|-C|--config-file|-c"]),
     program("kill pkill killall").no_files(),
     program("shutdown reboot halt poweroff visudo passwd chpasswd useradd userdel usermod adduser groupadd chsh \
-        umount modprobe rmmod swapoff update-alternatives")
+        umount modprobe rmmod swapoff")
         .asks(&[("", Machine)]),
+    program("update-alternatives").asks(&[("!--list|--display|--query|--get-selections", Machine)]),
     program("mount").asks(&[("*", Machine)]).reads(&["$ !-a|--all"]),
     program("mkfs mkfs.ext mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.ntfs mkswap wipefs fdisk sfdisk parted blkdiscard")
         .asks(&[("* !-l", Data)]),

@@ -58,9 +58,9 @@ pub(super) const PROGRAMS: &[Program] = &[
         .valued(COMMON)
         .files(|arguments| used(arguments.operand(0), Write)),
     program("remove-item").valued(COMMON).files(removed),
-    program("rename-item").valued(COMMON).all(Delete),
+    program("rename-item").valued(COMMON).all(Delete).moves_files(),
     program("copy-item").valued("--destination --erroraction --filter --exclude").operands(Operands::Transfer(ReadTree)),
-    program("move-item").valued("--destination --erroraction").operands(Operands::Transfer(Delete)),
+    program("move-item").valued("--destination --erroraction").operands(Operands::Transfer(Delete)).moves_files(),
     program("expand-archive compress-archive").outputs("--destinationpath").all(ReadTree),
     program("xcopy robocopy").files(|arguments| {
         let mirrors = arguments.operands().any(|arg| is_listed("/mir /purge", &arg.text.to_ascii_lowercase()));
