@@ -1,12 +1,11 @@
 //! One entry of a host's permission lists.
 
-use junie_shell::wildcard::{is_listed, matches};
+use junie_shell::wildcard::matches;
 use junie_shell::{Action, FileUse, Match};
 
 use crate::call::{self, Call};
 use crate::command_scope::CommandScope;
 use crate::glob::PathGlob;
-use crate::settings::folded;
 use crate::tools;
 use crate::verdict::Source;
 
@@ -61,8 +60,11 @@ enum Scope {
 }
 
 fn key_of(name: &str) -> Option<&'static str> {
-    let name: String = folded(name).collect();
-    let row = KEYS.iter().find(|(_, aliases)| is_listed(aliases, &name));
+    let row = KEYS.iter().find(|(_, aliases)| {
+        aliases
+            .split(' ')
+            .any(|alias| junie_words::is_same_word(alias, name))
+    });
     row.map(|(key, _)| *key)
 }
 

@@ -3,14 +3,6 @@
 /// A policy that cannot be understood.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// A word that is none of the names of a preset, a decision or a mode.
-    #[error("this is not a known {kind}; use one of: {known}")]
-    UnknownName {
-        /// What the word should have named.
-        kind: &'static str,
-        /// The names that there are.
-        known: String,
-    },
     /// An entry of the host's `ask` or `deny` list that cannot be enforced.
     #[error("the entry `{entry}` of the host's `{list}` list cannot be enforced: {advice}")]
     EntryNotUnderstood {

@@ -4,17 +4,16 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
-use junie_shell::{Action, Location, Match, UNKNOWN};
+use junie_shell::{Action, Location, Match, ShellFolders, UNKNOWN};
 use serde_json::Value;
 
 use crate::call::{self, Call};
 use crate::error::Error;
 use crate::lists::{Entries, Lists};
 use crate::own_work::{Inspector, OwnWork};
-use crate::places::{Places, Zone};
+use crate::places::Places;
 use crate::rule::{Candidate, Rule};
 use crate::settings::{Decision, Mode, Preset};
-use crate::shell_folders::{Folder, ShellFolders};
 use crate::verdict::{Finding, Ruling, Source, Verdict};
 use crate::{blocked, presets, remedy, tools};
 
@@ -136,15 +135,9 @@ impl Judge {
 
     /// Notes where a call that runs may leave the shell.
     pub fn follow(&self, folders: &mut ShellFolders, tool: &str, input: &Value) {
-        let Some((dialect, line)) = call::dialect(tool).zip(input["command"].as_str()) else {
-            return;
-        };
-        let shell = self.places.shell(folders.locations().cloned().collect());
-        let ends = shell.folders_after(line, dialect).into_iter();
-        folders.move_to(ends.map(|location| Folder {
-            is_in_project: matches!(self.places.zone(&location), Zone::Project(_)),
-            location,
-        }));
+        if let Some((dialect, line)) = call::dialect(tool).zip(input["command"].as_str()) {
+            folders.follow(self.places.shell(Vec::new()), line, dialect);
+        }
     }
 
     fn on_call(&self, tool: &str, input: &Value, starts: Vec<Location>) -> Verdict {

@@ -13,20 +13,6 @@ const SECRET_PATTERNS: &str =
 const NOT_SECRET: &str =
     "example* sample* template tmpl tpl dist default defaults schema pub md ts js";
 
-/// Credentials in a home or elsewhere outside the project. A folder counts with all that it holds.
-const SECRET_PATHS: &str = "\
-    .ssh .aws .azure .gnupg .kube .oci .password-store .npmrc .yarnrc.yml .my.cnf .s3cfg .boto \
-    .terraformrc .databrickscfg .bash_history .zsh_history .docker/config.json .cargo/credentials \
-    .cargo/credentials.toml .gem/credentials .m2/settings.xml .m2/settings-security.xml \
-    .gradle/gradle.properties .composer/auth.json .nuget/NuGet/NuGet.Config .bundle/config \
-    .terraform.d/credentials.tfrc.json .pulumi/credentials.json .config/gh .config/hub \
-    .config/glab-cli .config/gcloud .config/doctl .config/rclone .config/op .config/sops \
-    .config/git/credentials .config/containers/auth.json .config/pypoetry/auth.toml \
-    .config/github-copilot .cache/huggingface/token .huggingface/token .local/share/keyrings \
-    .junie/secure_credentials.json .codex/auth.json .claude/.credentials.json \
-    .gemini/oauth_creds.json .claude.json .config/composer/auth.json .config/pip/pip.conf \
-    .pip/pip.conf .config/configstore .config/helm/registry .fly/config.yml .sentryclirc \
-    .kaggle/kaggle.json .dbt/profiles.yml Library/Keychains";
 const SECRET_SYSTEM_FILES: &str = "/etc/shadow /etc/gshadow /etc/ssh/ssh_host_*_key /etc/ssl/private* \
     /proc/*/environ /run/secrets/* /var/run/secrets/*";
 const PUBLIC_NAMES: &str = "*.pub known_hosts";
@@ -60,9 +46,8 @@ pub(crate) fn reads_credentials(file: &FileUse, places: &Places) -> bool {
         || (is_tree && location.may_hold(places.first_home()))
         || (is_elsewhere && matches_any(SECRET_SYSTEM_FILES, location.text()))
         || (is_elsewhere
-            && SECRET_PATHS
-                .split(' ')
-                .any(|path| passes_through(location, path, is_tree)))
+            && junie_credentials::usual_places()
+                .any(|place| passes_through(location, place, is_tree)))
 }
 
 fn has_secret_name(location: &Location, access: Access) -> bool {
@@ -80,16 +65,20 @@ fn has_secret_name(location: &Location, access: Access) -> bool {
             .any(|part| matches_any(NOT_SECRET, part))
 }
 
-/// Whether the names of `path` follow each other in the location. A tree may end above the last.
-fn passes_through(location: &Location, path: &str, is_tree: bool) -> bool {
-    let first = path.split('/').next().unwrap_or_default();
+/// Whether the names of `place` follow each other in the location. A tree may end above the last.
+fn passes_through(
+    location: &Location,
+    mut place: impl Iterator<Item = &'static str>,
+    is_tree: bool,
+) -> bool {
+    let first = place.next().unwrap_or_default();
     let is_first = |name: &str| {
         name.eq_ignore_ascii_case(first)
             || (name.starts_with('.') && location.may_name(name, first))
     };
     let mut names = location.names().skip_while(|name| !is_first(name));
     names.next().is_some()
-        && path.split('/').skip(1).all(|known| {
+        && place.all(|known| {
             names
                 .next()
                 .map_or(is_tree, |name| location.may_name(name, known))

@@ -15,16 +15,15 @@ mod presets;
 mod remedy;
 mod rule;
 mod settings;
-mod shell_folders;
 pub mod tools;
 mod verdict;
 
 pub use error::Error;
 pub use judge::Judge;
+pub use junie_shell::ShellFolders;
 pub use lists::Lists;
 pub use own_work::{Discard, OwnWork, RevertFrom};
 pub use places::{Places, SandboxLimits};
 pub use rule::Rule;
 pub use settings::{Decision, Mode, Preset};
-pub use shell_folders::ShellFolders;
 pub use verdict::{Finding, Ruling, Source, Verdict};

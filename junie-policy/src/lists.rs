@@ -52,7 +52,7 @@ impl Entries {
         for (decision, texts) in [(Decision::Deny, &lists.deny), (Decision::Ask, &lists.ask)] {
             for text in texts {
                 let refusal = |advice| Error::EntryNotUnderstood {
-                    list: decision.name(),
+                    list: decision.as_str(),
                     entry: text.clone(),
                     advice,
                 };

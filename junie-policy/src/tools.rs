@@ -1,6 +1,6 @@
 //! The table of Junie's tools. Names are compared in any case, with or without `_`.
 
-use crate::settings::folded;
+use junie_words::is_same_word;
 
 /// What a tool does, as far as its name tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +63,7 @@ const RENAMED: [(&str, &str); 5] = [
 ];
 
 fn row(tool: &str) -> Option<&'static (&'static str, Kind, &'static str)> {
-    TOOLS.iter().find(|row| folded(row.0).eq(folded(tool)))
+    TOOLS.iter().find(|row| is_same_word(row.0, tool))
 }
 
 /// `<server>_<tool>`, for a tool of an MCP server.

@@ -1,7 +1,6 @@
 #![doc = include_str!("../README.md")]
 
 mod backend;
-mod credentials;
 mod error;
 mod git;
 #[cfg(target_os = "linux")]
@@ -13,9 +12,9 @@ mod seatbelt;
 mod system;
 
 pub use backend::Backend;
-pub use credentials::credential_paths;
 pub use error::Error;
 pub use git::Repository;
+pub use junie_credentials::credential_paths;
 pub use plan::{Access, Plan};
 pub use profile::Profile;
 pub use route::real_path;

@@ -12,6 +12,7 @@ mod parse;
 mod programs;
 mod risk;
 mod shell;
+mod shell_folders;
 pub mod wildcard;
 
 pub use action::{Action, Effect, Extras};
@@ -25,3 +26,4 @@ pub use parse::syntax::Dialect;
 pub use programs::command::Command;
 pub use risk::Risk;
 pub use shell::Shell;
+pub use shell_folders::ShellFolders;

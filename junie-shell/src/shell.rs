@@ -33,9 +33,4 @@ impl Shell {
     pub fn read(&self, line: &str, dialect: Dialect) -> Vec<Action> {
         line::walk(line, dialect, self).0
     }
-
-    /// Each folder that the shell may be in after the line.
-    pub fn folders_after(&self, line: &str, dialect: Dialect) -> Vec<Location> {
-        line::walk(line, dialect, self).1
-    }
 }

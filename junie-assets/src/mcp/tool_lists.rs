@@ -157,12 +157,8 @@ fn folded(name: &str) -> String {
     name.chars().map(fold).collect()
 }
 
+/// Both are folded, so `*` is the only sign in them.
 fn matches(pattern: &str, name: &str) -> bool {
-    let Some((start, pattern)) = pattern.split_once('*') else {
-        return pattern == name;
-    };
-    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let between = name.strip_prefix(start).and_then(|n| n.strip_suffix(end));
-    let skip_to = |rest, part| str::split_once(rest, part).map(|(_, after)| after);
-    between.is_some_and(|between| middle.split('*').try_fold(between, skip_to).is_some())
+    wildcard::Wildcard::new(pattern.as_bytes())
+        .is_ok_and(|pattern| pattern.is_match(name.as_bytes()))
 }

@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
-use junie_shell::Location;
+use crate::location::Location;
+use crate::parse::syntax::Dialect;
+use crate::shell::Shell;
 
 /// With more than this, folders in the project are forgotten first.
 const MOST_FOLDERS: usize = 5;
 
-/// The folders, beside the project's, in which the next line may start. Keep one for each turn.
+/// The folders in which the next line starts, if the shell keeps its folder between lines.
 ///
-/// Call [`forget_missing`](Self::forget_missing), then [`Judge::judge_in`](crate::Judge::judge_in),
-/// and [`Judge::follow`](crate::Judge::follow) if the call runs.
+/// Before each line call [`forget_missing`](Self::forget_missing), and if the line runs,
+/// [`follow`](Self::follow).
 #[derive(Clone, Debug, Default)]
 pub struct ShellFolders {
     /// Where the last line ends if each of its `cd`s succeeds.
@@ -20,9 +22,9 @@ pub struct ShellFolders {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Folder {
-    pub(crate) location: Location,
-    pub(crate) is_in_project: bool,
+struct Folder {
+    location: Location,
+    is_in_project: bool,
 }
 
 impl ShellFolders {
@@ -42,11 +44,23 @@ impl ShellFolders {
         }
     }
 
-    pub(crate) fn locations(&self) -> impl Iterator<Item = &Location> {
+    /// Each folder that the shell may be in. There is none before the first line.
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
         self.latest.iter().map(|folder| &folder.location)
     }
 
-    pub(crate) fn move_to(&mut self, folders: impl IntoIterator<Item = Folder>) {
+    /// Notes where a line leaves the shell. The first line starts in the folders of `shell`.
+    pub fn follow(&mut self, mut shell: Shell, line: &str, dialect: Dialect) {
+        if !self.latest.is_empty() {
+            shell.folders = self.locations().cloned().collect();
+        }
+        let folders = crate::line::walk(line, dialect, &shell)
+            .1
+            .into_iter()
+            .map(|location| Folder {
+                is_in_project: location.below(&shell.project).is_some(),
+                location,
+            });
         self.earlier = std::mem::take(&mut self.latest);
         self.extend(folders);
     }

@@ -1,4 +1,4 @@
-//! Where common tools keep credentials.
+#![doc = include_str!("../README.md")]
 
 use std::path::{Path, PathBuf};
 
@@ -10,15 +10,17 @@ const IN_HOME: &[&str] = &[
     // Clouds
     ".aws", ".azure", ".kube", ".oci", ".boto", ".s3cfg", ".gsutil", ".terraformrc",
     ".terraform.d/credentials.tfrc.json", ".pulumi/credentials.json", ".databrickscfg",
+    ".fly/config.yml", ".sentryclirc", ".kaggle/kaggle.json", ".dbt/profiles.yml", ".huggingface/token",
     // Git and databases
     ".git-credentials", ".netrc", ".pgpass", ".my.cnf",
     // Registries
     ".docker", ".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml", ".pypirc", ".gem/credentials",
     ".bundle/config", ".m2/settings.xml", ".m2/settings-security.xml",
     ".m2/settings-security4.xml", ".ivy2/.credentials",
-    ".sbt/.credentials", ".composer/auth.json", ".nuget/NuGet/NuGet.Config",
+    ".sbt/.credentials", ".composer/auth.json", ".nuget/NuGet/NuGet.Config", ".pip/pip.conf",
     // Other coding agents
     ".codex/auth.json", ".claude/.credentials.json", ".claude.json", ".gemini/oauth_creds.json",
+    ".junie/secure_credentials.json",
     // Histories, which hold the secrets that were typed
     ".bash_history", ".zsh_history", ".zhistory", ".histfile", ".sh_history", ".history",
     ".ash_history", ".bash_sessions", ".zsh_sessions", ".python_history", ".node_repl_history",
@@ -39,6 +41,7 @@ const IN_MOVABLE: &[(&str, &str, &[&str])] = &[
         "gcloud", "doctl", "hcloud", "rclone", "op", "sops", "gh", "glab-cli", "hub",
         "github-copilot", "git/credentials", "containers/auth.json", "helm/registry",
         "composer/auth.json", "pypoetry/auth.toml", "pnpm/rc", "NuGet/NuGet.Config",
+        "pip/pip.conf", "configstore",
         "google-chrome", "google-chrome-beta", "google-chrome-unstable", "chromium", "BraveSoftware",
         "microsoft-edge", "vivaldi", "opera", "mozilla", "nushell/history.txt",
     ]),
@@ -61,6 +64,16 @@ const NAMED_BY: &[&str] = &[
     "GH_CONFIG_DIR", "NETRC", "DOCKER_CONFIG", "REGISTRY_AUTH_FILE", "NPM_CONFIG_USERCONFIG",
     "HISTFILE",
 ];
+
+/// The places where no variable has moved them, each as the names that lead there from a home.
+pub fn usual_places() -> impl Iterator<Item = impl Iterator<Item = &'static str>> {
+    let in_home = IN_HOME.iter().map(|path| ("", *path));
+    let in_movable = IN_MOVABLE
+        .iter()
+        .flat_map(|(_, folder, secrets)| secrets.iter().map(|secret| (*folder, *secret)));
+    (in_home.chain(in_movable))
+        .map(|(folder, path)| folder.split_terminator('/').chain(path.split('/')))
+}
 
 /// The usual places of SSH, cloud, Git and registry credentials for a user with this home, and
 /// the places to which the user's variables move them. No file is touched, so most will not exist.
