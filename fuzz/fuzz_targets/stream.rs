@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         .chain(report.closing_events(Mode::Stream))
     {
         let read: ReadEvent = serde_json::from_value(serde_json::json!(event)).unwrap();
-        assert_eq!(read, event.into());
+        assert_eq!(read, event);
     }
     if let Outcome::Completed(done) = report.outcome() {
         let text = String::from_utf8_lossy(data);

@@ -1,10 +1,8 @@
 /// A value that must not reach the command line. The message names flags, never their values.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// An extra option is not allowed.
     #[error("extra option {position} is refused: {reason}")]
-    #[non_exhaustive]
     OptionRefused {
         /// Its place among the extra options, counted from 1.
         position: usize,

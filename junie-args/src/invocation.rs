@@ -13,7 +13,6 @@ const MAX_DIRECT_PROMPT_BYTES: usize = 32_768;
 
 /// Where Junie works and finds its staged files. An empty path gives no flag.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Paths {
     /// The project folder.
     pub project: PathBuf,
@@ -37,7 +36,6 @@ pub struct Paths {
 
 /// Everything that decides one run's command line. Start from `default()` and set fields.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Invocation {
     /// Who reads the output.
     pub mode: Mode,
@@ -67,7 +65,6 @@ pub struct Invocation {
 
 /// What to start Junie with.
 #[derive(Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct CommandLine {
     /// The arguments after the program.
     pub args: Vec<OsString>,

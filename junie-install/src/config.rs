@@ -13,7 +13,6 @@ use crate::release::PINNED_BUILD;
 #[derive(Clone, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct CliConfig {
     /// Without one: the path if given, else the managed build, else a Junie on `PATH`.
     pub source: Option<Source>,

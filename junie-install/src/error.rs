@@ -5,7 +5,6 @@ use junie_protocol::CliVersion;
 
 /// Why there is no Junie to run.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The `cli` settings contradict each other or have a value that cannot be used.
     #[error("{0}")]
@@ -20,7 +19,6 @@ pub enum Error {
     NotInstalledYet,
     /// The executable did not report a version.
     #[error("{} did not report a Junie version: {reason}; check that it is the Junie CLI and runs", path.display())]
-    #[non_exhaustive]
     Probe {
         /// The executable.
         path: PathBuf,
@@ -36,7 +34,6 @@ pub enum Error {
          with no path or version), or set `cli.allowUnverified: true`",
         path.display(), CliVersion::verified_builds()
     )]
-    #[non_exhaustive]
     Unsupported {
         /// The executable.
         path: PathBuf,
@@ -65,7 +62,6 @@ pub enum Error {
     Npm(String),
     /// The install folder could not be used.
     #[error("cannot install into {}: {cause}; check its permissions and free space", path.display())]
-    #[non_exhaustive]
     Io {
         /// The file or folder.
         path: PathBuf,

@@ -1,11 +1,9 @@
 /// What an installer is busy with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Progress {
     /// Another installer is at work.
     Waiting,
     /// The archive is arriving.
-    #[non_exhaustive]
     Downloading {
         /// Bytes so far.
         done: u64,

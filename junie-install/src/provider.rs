@@ -10,7 +10,6 @@ use crate::Error;
 
 /// A Junie that is ready to run.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Cli {
     /// The real executable, by an absolute path.
     pub executable: PathBuf,

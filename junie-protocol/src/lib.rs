@@ -13,8 +13,8 @@ pub use decode::{Decoder, Directive};
 pub use error::Error;
 pub use events::{
     Change, ChangeKind, Content, DeniedCall, Event, EventSink, Exit, Init, Message, Operation,
-    Problem, ReadEvent, ReadProblem, ToolInput, ToolResult, ToolUse, TurnResult, TurnStatus,
-    UnknownEvent, Usage,
+    Problem, ReadEvent, ToolInput, ToolResult, ToolUse, TurnResult, TurnStatus, UnknownEvent,
+    Usage,
 };
 pub use id::{ConfirmedId, NativeId};
 pub use outcome::{Completion, Ending, Failure, Outcome};

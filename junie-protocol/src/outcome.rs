@@ -1,6 +1,8 @@
 //! The one result of a turn.
 
-use crate::events::{Change, Event, Exit, Problem, Usage};
+use std::borrow::Cow;
+
+use crate::events::{Change, Exit, Problem, Usage};
 use crate::id::ConfirmedId;
 
 /// What a shell reports for a program that SIGINT ended.
@@ -34,24 +36,6 @@ pub enum Outcome {
     Failed(Failure),
     /// The user stopped it. The stored id stays as it was.
     Cancelled,
-}
-
-impl Outcome {
-    /// The events that end the turn: the fatal error if there is one, `stop`, then `exit`.
-    ///
-    /// The decoder leaves these to the caller, who must first store the id and clean up.
-    #[deprecated = "use `Report::closing_events`, which has the `result` event too"]
-    pub fn closing_events(&self) -> Vec<Event> {
-        match self {
-            Self::Completed(_) => vec![Event::Stop, Event::Exit(Exit::new(0))],
-            Self::Cancelled => vec![Event::Stop, Event::Exit(Exit::new(INTERRUPTED))],
-            Self::Failed(failure) => vec![
-                Event::Error(failure.problem.clone()),
-                Event::Stop,
-                Event::Exit(failure.exit.clone()),
-            ],
-        }
-    }
 }
 
 /// What a successful turn produced. All of it is empty in direct mode, where nothing is read.
@@ -88,7 +72,7 @@ pub struct Failure {
 
 impl Failure {
     /// A failure that Junie had no part in, such as a full disk.
-    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
+    pub fn new(code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
         let problem = Problem::fatal(code, message);
         Self::after(Completion::default(), problem, Exit::new(1))
     }

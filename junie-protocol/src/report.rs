@@ -1,5 +1,6 @@
 //! The end of a turn: its outcome, what the caller adds to it, and the events that tell of both.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -74,7 +75,7 @@ impl Report {
     /// Fails the turn with the caller's own error and exit status 1, however it had come out.
     ///
     /// The answer, the changes, the usage and a confirmed id are kept.
-    pub fn fail(&mut self, code: &'static str, message: impl Into<String>) {
+    pub fn fail(&mut self, code: impl Into<Cow<'static, str>>, message: impl Into<String>) {
         let work = self.completion();
         let problem = Problem::fatal(code, message);
         self.outcome = Outcome::Failed(Failure::after(work, problem, Exit::new(1)));
@@ -132,7 +133,7 @@ impl Report {
         let costs = usage.iter().filter_map(|row| row.cost_usd);
         TurnResult {
             status: self.status,
-            code: self.problem().map(|problem| problem.code.to_owned()),
+            code: self.problem().map(|problem| problem.code.to_string()),
             message: self.problem().map(|problem| problem.message.clone()),
             answer: answer.to_owned(),
             output: self.output.clone(),

@@ -1,8 +1,8 @@
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::{error, fmt};
 
-use junie_protocol::Report;
+use junie_codes::Code;
+use junie_protocol::{Problem, Report};
 use junie_scrub::Scrub;
 
 /// Why a session or a turn was refused. Junie has not run, and the stored id is as it was.
@@ -15,9 +15,7 @@ pub struct Error {
     source: Option<Source>,
 }
 
-/// It is only ever read, so a panic cannot leave it half changed.
-#[derive(Debug)]
-struct Source(AssertUnwindSafe<Arc<dyn error::Error + Send + Sync>>);
+type Source = Arc<dyn error::Error + Send + Sync>;
 
 impl Error {
     /// For a host's own refusals, so that one type carries them all.
@@ -33,7 +31,7 @@ impl Error {
     #[must_use]
     pub fn caused_by(self, source: impl Into<Box<dyn error::Error + Send + Sync>>) -> Self {
         Self {
-            source: Some(Source(AssertUnwindSafe(source.into().into()))),
+            source: Some(source.into().into()),
             ..self
         }
     }
@@ -62,8 +60,8 @@ impl Error {
 
     /// A source cannot be edited, so one that holds a secret is dropped.
     pub(crate) fn scrubbed(self, secrets: &dyn Scrub) -> Self {
-        let is_clean = |Source(source): &Source| {
-            let shown = format!("{} {:?}", source.0, source.0);
+        let is_clean = |source: &Source| {
+            let shown = format!("{source} {source:?}");
             secrets.scrub(&shown) == shown
         };
         Self {
@@ -71,12 +69,6 @@ impl Error {
             message: secrets.scrub(&self.message).into_owned(),
             source: self.source.filter(is_clean),
         }
-    }
-}
-
-impl Clone for Source {
-    fn clone(&self) -> Self {
-        Self(AssertUnwindSafe(Arc::clone(&self.0)))
     }
 }
 
@@ -96,8 +88,15 @@ impl fmt::Display for Error {
 
 impl error::Error for Error {
     fn source(&self) -> Option<&(dyn error::Error + 'static)> {
-        let Source(source) = self.source.as_ref()?;
-        Some(source.0.as_ref())
+        Some(self.source.as_deref()?)
+    }
+}
+
+/// A code that this release does not have can only come from a bug.
+impl From<&Problem> for Error {
+    fn from(problem: &Problem) -> Self {
+        let code = Code::find(&problem.code).map_or(junie_codes::INTERNAL_ERROR, |code| code.name);
+        Self::new(code, &problem.message)
     }
 }
 

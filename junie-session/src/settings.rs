@@ -94,9 +94,10 @@ fn invocation(
     let config = &options.config;
     let scrubber = Scrubber::new(redactor.keys.clone());
     let is_secret = |text: &str| scrubber.scrub(text) != text || redactor.scrub(text) != text;
-    let mut invocation = Invocation::default();
-    invocation.extra =
-        ExtraOptions::new(&options.extra_options, &ReservedFlags::junie(), is_secret)?;
+    let mut invocation = Invocation {
+        extra: ExtraOptions::new(&options.extra_options, &ReservedFlags::junie(), is_secret)?,
+        ..Invocation::default()
+    };
     if let Some(policy) = &boundaries.arg_policy {
         ExtraOptions::new(&options.extra_options, policy.as_ref(), is_secret)?;
     }

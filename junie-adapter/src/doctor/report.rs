@@ -28,7 +28,7 @@ pub(super) struct Check {
     /// What was found and, for a problem, how to mend it.
     detail: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    code: Option<&'static str>,
+    code: Option<String>,
 }
 
 impl Check {
@@ -44,21 +44,17 @@ impl Check {
                 name,
                 status: Verdict::Fail,
                 detail: error.to_string(),
-                code: Some(error.code()),
+                code: Some(error.code().to_owned()),
             },
         }
     }
 
-    pub(super) fn warning(
-        name: &'static str,
-        code: &'static str,
-        detail: impl Into<String>,
-    ) -> Self {
+    pub(super) fn warning(name: &'static str, code: &str, detail: impl Into<String>) -> Self {
         Self {
             name,
             status: Verdict::Warn,
             detail: detail.into(),
-            code: Some(code),
+            code: Some(code.to_owned()),
         }
     }
 
@@ -84,6 +80,7 @@ impl Check {
         };
         let code = self
             .code
+            .as_ref()
             .map(|code| style(format!(" [{code}]")).dim().to_string());
         let detail = printable(&self.detail, secrets).replace('\n', " ");
         [

@@ -56,7 +56,7 @@ pub(super) async fn check(
         Ok(sandbox) => {
             report.add(Check::of(NAME, prove(mode).await));
             if let Some(warning) = sandbox.warning() {
-                report.add(Check::warning(NAME, warning.code, warning.message));
+                report.add(Check::warning(NAME, &warning.code, warning.message));
             }
         }
         Err(error) => report.add(Check::of(NAME, Err(error))),

@@ -71,7 +71,7 @@ fn config(args: &DoctorArgs, report: &mut Report) -> Option<Config> {
     ));
     let config = loaded.ok()?;
     for warning in config.warnings() {
-        report.add(Check::warning("config", warning.code, &warning.message));
+        report.add(Check::warning("config", &warning.code, &warning.message));
     }
     Some(config)
 }

@@ -70,7 +70,7 @@ impl Examiner<'_> {
         }
         let secrets = self.config.child_env().secrets(self.vars);
         for warning in session.shared.warnings.iter().chain(&secrets.warnings) {
-            report.add(Check::warning("tools", warning.code, &warning.message));
+            report.add(Check::warning("tools", &warning.code, &warning.message));
         }
         Ok(())
     }

@@ -61,7 +61,7 @@ impl HumanView {
         }
     }
 
-    pub(crate) fn warning(&self, code: &str, message: &str) {
+    fn warning(&self, code: &str, message: &str) {
         match code {
             junie_codes::TOOL_DENIED => self.entry(styled("✗").red().bold(), message),
             junie_codes::TOOL_ASK | junie_codes::STOP_BLOCKED => {
@@ -246,7 +246,7 @@ impl View for HumanView {
                 Event::Init(init) => self.say(&self.header(init)),
                 Event::Message(message) => self.message(message),
                 Event::Error(problem) if !problem.fatal => {
-                    self.warning(problem.code, &problem.message)
+                    self.warning(&problem.code, &problem.message)
                 }
                 Event::Operation(Operation::Started { message, .. }) => {
                     if let Margin::Stderr(status) = &self.margin {

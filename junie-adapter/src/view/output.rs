@@ -41,7 +41,7 @@ pub(crate) fn report_refusal(error: &Error, secrets: &KnownSecrets) {
 }
 
 pub(crate) fn problem_line(problem: &Problem, secrets: &KnownSecrets) -> String {
-    coded_line(problem.fatal, problem.code, &problem.message, secrets)
+    coded_line(problem.fatal, &problem.code, &problem.message, secrets)
 }
 
 pub(super) fn coded_line(

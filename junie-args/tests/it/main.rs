@@ -15,11 +15,13 @@ fn judge(options: &[&str]) -> Result<ExtraOptions, Error> {
 }
 
 fn full(mode: Mode, prompt: &str) -> Invocation {
-    let mut run = Invocation::default();
-    run.mode = mode;
-    run.prompt = Some(Prompt::new(prompt).unwrap());
-    run.resume = Some("s-1".parse().unwrap());
-    run.model = Model::new(" sonnet ").unwrap();
+    let mut run = Invocation {
+        mode,
+        prompt: Some(Prompt::new(prompt).unwrap()),
+        resume: Some("s-1".parse().unwrap()),
+        model: Model::new(" sonnet ").unwrap(),
+        ..Invocation::default()
+    };
     (run.provider, run.effort) = (Some(Provider::OpenAi), Some(Effort::High));
     (run.agent_mode, run.review) = (Some(AgentMode::Classic), true);
     let paths = &mut run.paths;

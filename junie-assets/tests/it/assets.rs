@@ -22,12 +22,6 @@ fn names(folder: &Path) -> Vec<String> {
 }
 
 #[test]
-fn staging_keeps_its_auto_traits() {
-    fn check<T: Send + Sync + Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
-    check::<Staging>();
-}
-
-#[test]
 fn a_folder_of_skills_stages_each_and_one_without_any_warns() {
     let (scratch, dir) = session();
     let at = scratch.path();

@@ -52,7 +52,11 @@ pub(crate) fn json_in(file: &Path) -> Value {
 }
 
 pub(crate) fn codes(staged: &Staged) -> Vec<&str> {
-    staged.warnings.iter().map(|warning| warning.code).collect()
+    staged
+        .warnings
+        .iter()
+        .map(|warning| &*warning.code)
+        .collect()
 }
 
 #[test]

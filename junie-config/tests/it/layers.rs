@@ -12,11 +12,11 @@ fn files(texts: &[&str]) -> ConfigLayers {
     })
 }
 
-fn codes(config: &Config) -> Vec<&'static str> {
+fn codes(config: &Config) -> Vec<String> {
     config
         .warnings()
         .iter()
-        .map(|warning| warning.code)
+        .map(|warning| warning.code.to_string())
         .collect()
 }
 

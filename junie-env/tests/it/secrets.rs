@@ -76,7 +76,7 @@ fn a_passed_secret_reaches_junie_but_not_a_command_without_keys() {
         secrets.known.scrub(&text),
         "[REDACTED] [REDACTED] [REDACTED] 4711 PIN=[REDACTED]"
     );
-    let codes: Vec<_> = secrets.warnings.iter().map(|it| it.code).collect();
+    let codes: Vec<_> = secrets.warnings.iter().map(|it| &*it.code).collect();
     assert_eq!(codes, ["junie_secret_weak", "junie_secret_env_unset"]);
 }
 

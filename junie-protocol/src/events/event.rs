@@ -1,13 +1,12 @@
 //! The events of a turn, and where they go.
 
-use std::borrow::Cow;
-
 use serde::Serialize;
 
 use super::init::Init;
 use super::message::Message;
 use super::operation::Operation;
 use super::problem::{Exit, Problem};
+use super::read::UnknownEvent;
 use super::turn_result::TurnResult;
 use super::usage::Usage;
 
@@ -15,14 +14,6 @@ use super::usage::Usage;
 pub trait EventSink {
     /// Takes the next event.
     fn emit(&mut self, event: Event);
-
-    /// Removes secrets from a piece of Junie's text.
-    ///
-    /// The decoder calls this before it shortens a text or puts it in an event or an outcome.
-    #[deprecated = "give the decoder its redactor with `Decoder::redacting`"]
-    fn redact<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        Cow::Borrowed(text)
-    }
 }
 
 impl EventSink for Vec<Event> {
@@ -53,4 +44,8 @@ pub enum Event {
     Result(TurnResult),
     /// A label for what is going on while Junie is silent.
     Operation(Operation),
+    /// A type from a later release. Only reading gives one.
+    #[serde(untagged)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    Unknown(UnknownEvent),
 }

@@ -16,6 +16,6 @@ pub use init::Init;
 pub use message::{Content, Message, ToolInput, ToolResult, ToolUse};
 pub use operation::Operation;
 pub use problem::{Exit, Problem};
-pub use read::{ReadEvent, ReadProblem, UnknownEvent};
+pub use read::{ReadEvent, UnknownEvent};
 pub use turn_result::{DeniedCall, TurnResult, TurnStatus};
 pub use usage::Usage;

@@ -1,18 +1,22 @@
 //! Warnings, fatal errors and the exit status.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 /// A warning or a fatal error.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Problem {
     /// What happened and what to do next, for a person.
     pub message: String,
     /// The stable code, for a program.
-    pub code: &'static str,
+    pub code: Cow<'static, str>,
     /// Further facts, which depend on the code.
+    #[serde(default)]
+    #[cfg_attr(feature = "schema", schemars(!default))]
     pub details: Map<String, Value>,
     /// Whether the turn failed because of it.
     pub fatal: bool,
@@ -20,17 +24,17 @@ pub struct Problem {
 
 impl Problem {
     /// Something worth knowing that leaves the turn running.
-    pub fn warning(code: &'static str, message: impl Into<String>) -> Self {
+    pub fn warning(code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
-            code,
+            code: code.into(),
             details: Map::new(),
             fatal: false,
         }
     }
 
     /// The reason that a turn failed.
-    pub fn fatal(code: &'static str, message: impl Into<String>) -> Self {
+    pub fn fatal(code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
         Self {
             fatal: true,
             ..Self::warning(code, message)

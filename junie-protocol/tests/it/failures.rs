@@ -236,9 +236,9 @@ fn a_cancel_is_no_error_whatever_junie_says_on_its_way_out() {
 #[test]
 fn direct_mode_goes_by_the_status() {
     let judged = |ending| match Outcome::of_direct_mode(ending) {
-        Outcome::Completed(completion) if completion.id.is_none() => "completed",
+        Outcome::Completed(completion) if completion.id.is_none() => "completed".into(),
         Outcome::Failed(failure) => failure.problem.code,
-        Outcome::Cancelled => "cancelled",
+        Outcome::Cancelled => "cancelled".into(),
         other => panic!("{other:?}"),
     };
     assert_eq!(judged(Ending::Exited(0)), "completed");
@@ -248,11 +248,4 @@ fn direct_mode_goes_by_the_status() {
     for ending in [Ending::Exited(130), Ending::Signalled(2), Ending::Cancelled] {
         assert_eq!(judged(ending), "cancelled");
     }
-}
-
-#[test]
-#[expect(deprecated)]
-fn the_first_release_closes_a_turn_as_it_did() {
-    let events = Outcome::Failed(Failure::new("junie_disk", "full")).closing_events();
-    insta::assert_snapshot!(serde_json::to_string(&events).unwrap(), @r#"[{"type":"error","data":{"message":"full","code":"junie_disk","details":{},"fatal":true}},{"type":"stop"},{"type":"exit","data":{"exitCode":1}}]"#);
 }

@@ -46,13 +46,13 @@ impl Decoded {
         }
     }
 
-    fn code(&self) -> &'static str {
-        self.failure().problem.code
+    fn code(&self) -> &str {
+        &self.failure().problem.code
     }
 
-    fn warnings(&self) -> Vec<&'static str> {
+    fn warnings(&self) -> Vec<String> {
         let code = |event: &Event| match event {
-            Event::Error(problem) => Some(problem.code),
+            Event::Error(problem) => Some(problem.code.to_string()),
             _ => None,
         };
         self.events.iter().filter_map(code).collect()

@@ -82,9 +82,7 @@ proptest! {
             let line = serde_json::to_string(&event).unwrap();
             let read: ReadEvent = serde_json::from_str(&line).unwrap();
             prop_assert_eq!(serde_json::to_string(&read).unwrap(), line);
-            prop_assert_eq!(&read, &event.clone().into());
-            let unless_error = Some(event).filter(|event| !matches!(event, Event::Error(_)));
-            prop_assert_eq!(read.into_event(), unless_error);
+            prop_assert_eq!(read, event);
         }
     }
 
@@ -94,7 +92,7 @@ proptest! {
             let mut line = json!(event);
             line["novel"] = novel.clone();
             line["data"]["novel"] = novel.clone();
-            prop_assert_eq!(serde_json::from_value::<ReadEvent>(line).unwrap(), event.into());
+            prop_assert_eq!(serde_json::from_value::<ReadEvent>(line).unwrap(), event);
         }
     }
 

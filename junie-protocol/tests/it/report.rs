@@ -1,9 +1,7 @@
-use std::borrow::Cow;
 use std::fmt::Write;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::Duration;
 
-use junie_protocol::{DeniedCall, EventSink, TurnStatus};
+use junie_protocol::{DeniedCall, TurnStatus};
 
 use crate::*;
 
@@ -141,32 +139,3 @@ fn only_a_named_steps_own_stamp_shows_that_a_tool_ran() {
     );
     assert_eq!(decoder.unconfirmed_id().unwrap().as_str(), "s-1");
 }
-
-#[test]
-fn a_sink_that_redacts_still_does_beside_the_decoders_redactor() {
-    struct Redacting;
-
-    impl EventSink for Redacting {
-        fn emit(&mut self, _: Event) {}
-
-        fn redact<'t>(&self, text: &'t str) -> Cow<'t, str> {
-            text.replace("Do", "[1]").into()
-        }
-    }
-
-    let answer = |mut decoder: Decoder| {
-        let _ = decoder.feed(RESULT.as_bytes(), &mut Redacting);
-        decoder
-            .report(Ending::Exited(0), "", &mut Redacting)
-            .result()
-            .answer
-    };
-    assert_eq!(answer(Decoder::new()), "[1]ne.");
-    let both = Decoder::new().redacting(|text| text.replace("ne", "[2]").into());
-    assert_eq!(answer(both), "[1][2].");
-}
-
-const _: () = {
-    const fn keeps_its_auto_traits<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
-    keeps_its_auto_traits::<Decoder>();
-};

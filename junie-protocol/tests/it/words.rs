@@ -5,7 +5,8 @@ use proptest::prelude::*;
 fn effort_is_one_of_three_words() {
     let words: Vec<String> = Effort::ALL.iter().map(Effort::to_string).collect();
     assert_eq!(words, ["low", "medium", "high"]);
-    for word in ["max", "xhigh", "high ", ""] {
+    assert_eq!("High ".parse(), Ok(Effort::High));
+    for word in ["max", "xhigh", "highest", ""] {
         let error = word.parse::<Effort>().unwrap_err();
         assert_eq!(error.code(), "junie_effort_invalid");
         assert_eq!(

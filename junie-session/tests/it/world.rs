@@ -64,9 +64,9 @@ pub(crate) async fn run(session: &Session, prompt: &str) -> Vec<Event> {
     events_of(session.turn(prompt).await.unwrap()).await
 }
 
-pub(crate) fn codes(events: &[Event], fatal: bool) -> Vec<&'static str> {
+pub(crate) fn codes(events: &[Event], fatal: bool) -> Vec<String> {
     let code = |event: &Event| match event {
-        Event::Error(problem) if problem.fatal == fatal => Some(problem.code),
+        Event::Error(problem) if problem.fatal == fatal => Some(problem.code.to_string()),
         _ => None,
     };
     events.iter().filter_map(code).collect()

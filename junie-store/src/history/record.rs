@@ -1,6 +1,6 @@
 //! One line of the history. Its own lines have the shape of events, `{"type", "data"}`.
 
-use junie_protocol::ReadEvent;
+use junie_protocol::Event;
 use serde::{Deserialize, Serialize};
 
 /// One thing that the history holds. It serializes to the line that it was read from.
@@ -18,7 +18,7 @@ pub enum HistoryRecord {
     },
     /// An event of the turn.
     #[serde(untagged)]
-    Event(Box<ReadEvent>),
+    Event(Box<Event>),
 }
 
 impl HistoryRecord {
@@ -29,8 +29,8 @@ impl HistoryRecord {
     }
 
     pub(super) fn parse(line: &[u8]) -> Option<Self> {
-        let event: ReadEvent = serde_json::from_slice(line).ok()?;
-        if let ReadEvent::Unknown(own) = &event {
+        let event: Event = serde_json::from_slice(line).ok()?;
+        if let Event::Unknown(own) = &event {
             match own.kind.as_str() {
                 "turn" => return RecordedTurn::deserialize(&own.data).ok().map(Self::Turn),
                 "verdict" => {

@@ -162,7 +162,7 @@ fn a_history_that_cannot_be_written_warns_and_the_cost_still_counts() {
     recorder.events(&step("a"));
     let warning = recorder.finish(&completed("Done.", Some(0.5))).unwrap();
     assert_eq!(
-        (warning.code, warning.fatal),
+        (&*warning.code, warning.fatal),
         ("junie_history_failed", false)
     );
     assert_eq!(session.dir.summary().unwrap().cost_usd, Some(0.5));

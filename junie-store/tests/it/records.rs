@@ -45,9 +45,12 @@ impl Stored {
         assert_eq!(self.begin(prompt).finish(&completed("Done.", cost)), None);
     }
 
-    fn warnings_in(&self, project: &Path) -> Vec<&'static str> {
+    fn warnings_in(&self, project: &Path) -> Vec<String> {
         let (_, warnings) = self.begin_with(project, |_| {});
-        warnings.iter().map(|warning| warning.code).collect()
+        warnings
+            .iter()
+            .map(|warning| warning.code.to_string())
+            .collect()
     }
 
     fn refusal_at(&self, limit: f64) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 use std::io;
 
 use console::style;
-use junie_protocol::ReadEvent;
+use junie_protocol::Event;
 use junie_scrub::{KnownSecrets, Scrub};
 use junie_session::Error;
 use junie_store::{HistoryRecord, RecordedTurn, StoredSession};
@@ -97,21 +97,18 @@ impl<'a> Pages<'a> {
         print(heading)
     }
 
-    fn event(&mut self, event: ReadEvent) -> io::Result<()> {
+    fn event(&mut self, event: Event) -> io::Result<()> {
         match &event {
-            ReadEvent::Error(problem) if !problem.fatal => {
-                self.view.warning(&problem.code, &problem.message)
-            }
-            ReadEvent::Unknown(event) => {
+            Event::Unknown(event) => {
                 return self.note(&format!(
                     "A record of the unknown type `{}`; `--json` shows it.",
                     event.kind
                 ));
             }
-            ReadEvent::Result(_) => self.state = State::AfterResult,
+            Event::Result(_) => self.state = State::AfterResult,
             _ => {}
         }
-        self.view.show(event.into_event().as_slice())
+        self.view.show(&[event])
     }
 
     fn end_turn(&self, without_result: &str) -> io::Result<()> {

@@ -222,7 +222,7 @@ fn profile_key(evidence: &Evidence<'_>) -> Result<String, Error> {
 fn completion(seen: &Observation) -> Result<&Completion, Error> {
     match &seen.outcome {
         Outcome::Completed(done) => Ok(done),
-        Outcome::Failed(failed) => Err(Error::new(failed.problem.code, &failed.problem.message)),
+        Outcome::Failed(failed) => Err(Error::from(&failed.problem)),
         _ => Err(failure("the turn was cancelled")),
     }
 }
