@@ -61,7 +61,7 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
         let source = setting.file.filter(|_| setting.is_users);
         plan.shared.sources.extend(source.map(PathBuf::from));
         let mut value = setting.value.unwrap_or("true").to_owned();
-        if value.starts_with("~/") {
+        if value.starts_with("~/") && starts_with_path(&setting) {
             value = user.expand(&value);
         }
         let copied = match (setting.section, setting.name) {
@@ -93,6 +93,25 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
         if let Some(content) = source.and_then(|file: PathBuf| plan.bytes(&file)) {
             plan.file(Path::new(".config/git").join(place), content);
         }
+    }
+}
+
+/// Whether the value is a path, or a command that starts with one.
+fn starts_with_path(setting: &Setting<'_>) -> bool {
+    #[rustfmt::skip]
+    const NAMES: [&str; 17] = [
+        "template", "directory", "sslcainfo", "skiplist", "repo", "editor", "pager", "external", "driver",
+        "textconv", "clean", "smudge", "process", "cmd", "command", "program", "difffilter",
+    ];
+    let Setting { section, name, .. } = *setting;
+    let ends_like_path = ["file", "path", "dir"]
+        .iter()
+        .any(|end| name.ends_with(end));
+    match section {
+        // Users name these as they like.
+        "alias" | "pretty" => false,
+        "pager" => true,
+        _ => ends_like_path || NAMES.contains(&name),
     }
 }
 

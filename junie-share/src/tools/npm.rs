@@ -88,14 +88,25 @@ fn settings(plan: &mut Plan<'_>, file: &Path) -> Option<PathBuf> {
     let lines = text.lines().map(str::trim);
     for line in lines.filter(|line| !line.is_empty() && !line.starts_with([';', '#'])) {
         let (key, value) = line.split_once('=').unwrap_or((line, "true"));
-        let (key, value) = (key.trim(), without_comment(value.trim()));
+        let (key, value) = (
+            without_comment(key.trim()),
+            without_spaced_comment(value.trim()),
+        );
         let plain = value.trim_matches(['"', '\'']);
         if key == "cache" {
-            cache = plan.user.absolute(plain);
+            cache = plan
+                .user
+                .absolute(without_comment(value).trim_matches(['"', '\'']));
         } else if key != "logs-dir"
             && let Some(kept) = keep(plan, file, key, plain)
         {
-            let value = value.replacen(plain, &plan.user.expand(&kept), 1);
+            let kept = if is_path(key) {
+                plan.user.expand(&kept)
+            } else {
+                kept
+            };
+            let value = value.replacen(plain, &kept, 1);
+            let value = without_comment(&value);
             staged.push_str(&format!("{key}={value}\n"));
         }
     }
@@ -104,12 +115,45 @@ fn settings(plan: &mut Plan<'_>, file: &Path) -> Option<PathBuf> {
     cache
 }
 
+/// npm, pnpm and node-gyp name their paths so. In any other setting, `~` is only a character.
+fn is_path(key: &str) -> bool {
+    let ends_like_path = ["dir", "file", "path", "cache"]
+        .iter()
+        .any(|end| key.ends_with(end));
+    let others = [
+        "prefix",
+        "init-module",
+        "init.module",
+        "node-gyp",
+        "python",
+        "tmp",
+    ];
+    ends_like_path || others.contains(&key) || key.ends_with("config")
+}
+
+fn is_quoted(value: &str) -> bool {
+    let has_quotes = |quote: char| value.starts_with(quote) && value.ends_with(quote);
+    value.len() > 1 && (has_quotes('"') || has_quotes('\''))
+}
+
+/// A `;` or `#` right after the value may be inside a password, which must first be seen whole.
+fn without_spaced_comment(value: &str) -> &str {
+    let start = [" ;", " #", "\t;", "\t#"]
+        .iter()
+        .filter_map(|mark| value.find(mark))
+        .min();
+    start
+        .filter(|_| !is_quoted(value))
+        .map_or(value, |start| value[..start].trim_end())
+}
+
+/// As npm reads it: outside quotes, a `;` or `#` with no backslash before it starts a comment.
 fn without_comment(value: &str) -> &str {
-    let start = match value.starts_with(['"', '\'']) {
-        true => None,
-        false => value.find(" ;").or(value.find(" #")),
-    };
-    start.map_or(value, |start| value[..start].trim_end())
+    let mut marks = value.match_indices([';', '#']).map(|(start, _)| start);
+    let start = marks.find(|start| !value[..*start].ends_with('\\'));
+    start
+        .filter(|_| !is_quoted(value))
+        .map_or(value, |start| value[..start].trim_end())
 }
 
 fn keep(plan: &mut Plan<'_>, file: &Path, key: &str, value: &str) -> Option<String> {

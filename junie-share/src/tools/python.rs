@@ -20,6 +20,12 @@ const NOT_INHERITED: [&str; 11] = [
     "UV_CONFIG_FILE", "UV_CACHE_DIR", "UV_KEYRING_PROVIDER", "UV_CREDENTIALS_DIR", "UV_TOOL_DIR",
     "UV_TOOL_BIN_DIR",
 ];
+/// pip's settings that are paths, in which a leading `~` is the home.
+#[rustfmt::skip]
+const PIP_PATHS: [&str; 14] = [
+    "cert", "find-links", "constraint", "build-constraint", "requirement", "editable", "target", "root",
+    "prefix", "src", "dest", "wheel-dir", "report", "python",
+];
 const WAY_IN: &str =
     "export the whole URL as PIP_INDEX_URL or PIP_EXTRA_INDEX_URL, and name that in `passSecrets`";
 
@@ -112,7 +118,13 @@ fn pip_settings(plan: &mut Plan<'_>, file: &Path, cache: &mut Option<PathBuf>) -
             "client-cert" | "keyring-provider" => plan.leave_out(&name),
             _ => {
                 let kept = plan.keep(&name, value).unwrap_or_default();
-                staged.push_str(&format!("{start}{}\n", plan.user.expand(&kept)));
+                let is_path = PIP_PATHS.contains(&name.as_str());
+                let kept = if is_path {
+                    plan.user.expand(&kept)
+                } else {
+                    kept
+                };
+                staged.push_str(&format!("{start}{kept}\n"));
             }
         }
     }

@@ -77,6 +77,36 @@ prefix=${XDG_DATA_HOME}/npm"#;
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_tilde_is_the_home_only_in_a_path() {
+    let mut machine = Machine::new();
+    machine.write(
+        ".npmrc",
+        "save-prefix=~\ntag-version-prefix=~;was v\nmessage=\"~/ a;b\"\nx=a\\;b\t# c\ncafile=~/ca.pem;old\nstore-dir=~/s",
+    );
+    machine.write(".pip/pip.conf", "[global]\nno-binary = ~\ncert = ~/ca.pem");
+    machine.write(
+        ".gitconfig",
+        "[pretty]\nfile = ~/%h\n[commit]\ntemplate = ~/t",
+    );
+    machine.stage(&[Share::Npm, Share::Python, Share::Git]);
+    let staged = |file: &str| {
+        let text = std::fs::read_to_string(machine.session.home().join(file)).unwrap();
+        text.replace(machine.home.to_str().unwrap(), "<home>")
+    };
+    assert_eq!(
+        staged(".npmrc"),
+        "save-prefix=~\ntag-version-prefix=~\nmessage=\"~/ a;b\"\nx=a\\;b\ncafile=<home>/ca.pem\nstore-dir=<home>/s\n"
+    );
+    assert_eq!(
+        staged(".pip/pip.conf"),
+        "[global]\nno-binary = ~\ncert = <home>/ca.pem\n"
+    );
+    let git = staged(".gitconfig");
+    assert!(git.contains("~/%h") && git.contains("<home>/t"), "{git}");
+}
+
 #[test]
 fn cargo_config() {
     let text = r#"[alias]
