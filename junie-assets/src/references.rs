@@ -14,6 +14,8 @@ pub(crate) struct Reference<'t> {
     pub(crate) default: Option<&'t str>,
     /// `$NAME` may as well be part of a password, a pattern or a script.
     pub(crate) is_bare: bool,
+    /// As in `pre$NAME`, which is the likeliest to be part of a password.
+    pub(crate) is_inside_word: bool,
 }
 
 impl Reference<'_> {
@@ -36,7 +38,9 @@ pub(crate) fn split(text: &str) -> Vec<Piece<'_>> {
         };
         let rest = &text[start..];
         let starts_word = before.is_empty() || before.ends_with([' ', '=', ':', '/', '"', ',']);
-        if let Some(reference) = braced(rest).or_else(|| bare(rest).filter(|_| starts_word)) {
+        // `$$` is a dollar sign, or a shell's process id.
+        let bare = || bare(rest, !starts_word).filter(|_| !before.ends_with('$'));
+        if let Some(reference) = braced(rest).or_else(bare) {
             done = start + reference.written.len();
             pieces.extend([Piece::Text(before), Piece::Reference(reference)]);
         }
@@ -61,6 +65,7 @@ fn braced(text: &str) -> Option<Reference<'_>> {
         name,
         default,
         is_bare: false,
+        is_inside_word: false,
     })
 }
 
@@ -73,13 +78,14 @@ fn closing_brace(text: &str) -> Option<usize> {
     })
 }
 
-fn bare(text: &str) -> Option<Reference<'_>> {
+fn bare(text: &str, is_inside_word: bool) -> Option<Reference<'_>> {
     let name = name_at(text.strip_prefix('$')?);
     (!name.is_empty()).then(|| Reference {
         written: &text[..=name.len()],
         name,
         default: None,
         is_bare: true,
+        is_inside_word,
     })
 }
 

@@ -105,7 +105,9 @@ impl<'a> Expander<'a> {
 
     fn complain(&mut self, reference: &Reference<'_>, effect: &str) {
         let name = reference.name;
-        let complaint = if AUTH_VARIABLES.contains(&name) {
+        let complaint = if reference.is_inside_word && !self.passed.is_set(name) {
+            "has a `$` inside a word, which stays as it is; if a variable is meant, export it and add it to `passEnv` or `passSecrets`".to_owned()
+        } else if AUTH_VARIABLES.contains(&name) {
             format!(
                 "{effect} ${{{name}}}, which is Junie's or a provider's key; put a key of its own in another variable, and add that to `passSecrets`"
             )

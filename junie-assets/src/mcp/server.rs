@@ -11,8 +11,15 @@ const LOCAL_KINDS: [&str; 2] = ["stdio", "local"];
 const REMOTE_KINDS: [&str; 4] = ["http", "streamablehttp", "sse", "remote"];
 /// Each with the value that turns a server off.
 const SWITCHES: [(&str, bool); 3] = [("disabled", true), ("enabled", false), ("isActive", false)];
-/// Cline and its forks count a timeout in seconds, and write these.
-const CLINE_FIELDS: [&str; 3] = ["autoApprove", "alwaysAllow", "transportType"];
+/// Gemini and opencode count a timeout in milliseconds, and only they write these.
+const MILLISECOND_FIELDS: [&str; 5] = [
+    "httpUrl",
+    "trust",
+    "includeTools",
+    "excludeTools",
+    "environment",
+];
+const MILLISECOND_KINDS: [&str; 2] = ["local", "remote"];
 
 #[derive(Clone)]
 pub(super) struct Server {
@@ -76,7 +83,7 @@ impl Server {
         let mut fields = Fields(entry.as_object().cloned().unwrap_or_default());
         fields.0.retain(|key, value| !is_comment(key, value));
         let tool_lists = tool_lists::take_all(&mut fields.0)?;
-        let timeout_ms = fields.timeout_ms();
+        let timeout_ms = fields.timeout_ms(counts_milliseconds(entry));
 
         let url = URL_FIELDS.into_iter().find(|field| is_text(&entry[field]));
         let is_called_remote = KIND_FIELDS
@@ -107,6 +114,13 @@ impl Server {
             dropped: fields.without_effect(kinds),
         })
     }
+}
+
+fn counts_milliseconds(entry: &Value) -> bool {
+    MILLISECOND_FIELDS
+        .iter()
+        .any(|field| entry.get(field).is_some())
+        || is_kind(&entry["type"], &MILLISECOND_KINDS)
 }
 
 fn is_kind(value: &Value, kinds: &[&str]) -> bool {
@@ -182,11 +196,10 @@ impl Fields {
     }
 
     /// A field that is no duration stays, and is reported.
-    fn timeout_ms(&mut self) -> Option<u64> {
-        let is_cline = CLINE_FIELDS.iter().any(|field| self.0.contains_key(*field));
+    fn timeout_ms(&mut self, counts_milliseconds: bool) -> Option<u64> {
         if let Some(number) = self.take_number("timeout") {
-            // Nobody means under a second, and Cline's limit is an hour.
-            let is_seconds = number < 1000.0 || (is_cline && number <= 3600.0);
+            // Nobody means under a second, and the tools that count seconds stop at an hour.
+            let is_seconds = number < 1000.0 || (!counts_milliseconds && number <= 3600.0);
             return Some(if is_seconds { number * 1000.0 } else { number } as u64);
         }
         // Junie has one timeout, which must leave room for both.

@@ -150,6 +150,13 @@ fn only_passed_variables_expand() {
         ("${env:REGION}", region, None),
         ("{env:REGION}", region, None),
         ("$REGION", region, None),
+        (
+            "pre$REGION-$$REGION",
+            &format!("pre{region}-$$REGION"),
+            None,
+        ),
+        ("pre$OTHER", "pre$OTHER", Some("add OTHER to `passEnv`")),
+        ("pa$SS_WORD", "pa$SS_WORD", Some("inside a word")),
         ("${REGION:-us}", region, None),
         ("${UNSET:-${workspaceFolder}/x}", "/app/x", None),
         (
@@ -204,7 +211,9 @@ fn a_passed_secret_reaches_its_server_and_junies_key_never_does() {
 fn a_timeout_is_read_in_its_dialects_unit() {
     for (mut server, expected, warnings) in [
         (json!({"timeout": 30_000}), json!(30_000), 0),
-        (json!({"timeout": 3000}), json!(3000), 0),
+        (json!({"timeout": 1800}), json!(1_800_000), 0),
+        (json!({"timeout": 3601}), json!(3601), 0),
+        (json!({"timeout": 3000, "type": "local"}), json!(3000), 0),
         (json!({"timeout": "60"}), json!(60_000), 0),
         (
             json!({"timeout": 1800, "autoApprove": []}),
