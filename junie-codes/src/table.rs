@@ -114,6 +114,12 @@ codes! {
     DIRECT_SESSION_ID_UNOBSERVABLE = "junie_direct_session_id_unobservable": Warning;
     /// The file with the session's id is damaged.
     CACHE_CORRUPT = "junie_cache_corrupt": Refusal;
+    /// The file with the settings that the session remembers is damaged.
+    SETTINGS_DAMAGED = "junie_settings_damaged": Refusal;
+    /// A file that the session remembers is gone.
+    REMEMBERED_FILE_MISSING = "junie_remembered_file_missing": Refusal;
+    /// A file that the session remembers has changed, in a place where Junie can write.
+    REMEMBERED_FILE_CHANGED = "junie_remembered_file_changed": Refusal;
     /// The session's totals are lost. Without a cost limit, this is only a warning.
     SUMMARY_DAMAGED = "junie_summary_damaged": Refusal, Warning;
     /// The session's history or totals could not be written.
