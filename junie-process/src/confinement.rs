@@ -39,6 +39,16 @@ enum Means {
     #[cfg(target_os = "linux")]
     Landlock(Arc<Landlock>),
     Wrapper(Vec<OsString>),
+    Setup(Setup),
+}
+
+#[derive(Clone)]
+struct Setup(std::sync::Arc<dyn Fn(&mut std::process::Command) + Send + Sync>);
+
+impl std::fmt::Debug for Setup {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("..")
+    }
 }
 
 impl Confinement {
@@ -61,6 +71,12 @@ impl Confinement {
         let line = std::iter::once(program.into().into()).chain(args);
         Self(Means::Wrapper(line.collect()))
     }
+
+    /// Lets `setup` prepare each command, for instance with a step between `fork` and `exec`.
+    /// Such a step runs after the child has entered its Landlock rulesets.
+    pub fn setup(setup: impl Fn(&mut std::process::Command) + Send + Sync + 'static) -> Self {
+        Self(Means::Setup(Setup(std::sync::Arc::new(setup))))
+    }
 }
 
 /// A command that starts `program` under all of `confinements`, the first outermost.
@@ -73,6 +89,7 @@ pub(crate) fn command(program: impl Into<OsString>, confinements: &[Confinement]
             #[cfg(target_os = "linux")]
             Means::Landlock(ruleset) => rulesets.push(Arc::clone(ruleset)),
             Means::Wrapper(words) => line.extend_from_slice(words),
+            Means::Setup(_) => {}
         }
     }
     line.push(program.into());
@@ -82,6 +99,11 @@ pub(crate) fn command(program: impl Into<OsString>, confinements: &[Confinement]
     #[cfg(target_os = "linux")]
     for ruleset in rulesets {
         linux::enter_before_exec(&mut command, ruleset);
+    }
+    for Confinement(means) in confinements {
+        if let Means::Setup(Setup(setup)) = means {
+            setup(command.as_std_mut());
+        }
     }
     command
 }

@@ -30,6 +30,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ),
     ("process", &[]),
     ("sandbox", &["process", "git", "credentials"]),
+    ("network", &["process"]),
     ("checks", &["scrub", "process"]),
     ("hooks", &["scrub", "process", "shell", "policy"]),
     ("install", &["protocol", "env", "process"]),
