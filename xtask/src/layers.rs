@@ -32,6 +32,8 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("sandbox", &["process", "git", "credentials"]),
     ("network", &["process"]),
     ("checks", &["scrub", "process"]),
+    ("snapshot", &[]),
+    ("undo", &["snapshot"]),
     ("hooks", &["scrub", "process", "shell", "policy"]),
     ("install", &["protocol", "env", "process"]),
     ("fixtures", &[]),

@@ -1,0 +1,131 @@
+//! Runs Git on a repository's objects, under none of its settings.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fs, io};
+
+use tempfile::TempDir;
+
+use super::Repository;
+use crate::{Error, files};
+
+/// Settings that say how the repository's files are to be read. Each takes a plain word.
+const FORMAT_SETTINGS: [(&str, &str); 6] = [
+    ("extensions", "objectformat"),
+    ("extensions", "refstorage"),
+    ("core", "filemode"),
+    ("core", "symlinks"),
+    ("core", "ignorecase"),
+    ("core", "autocrlf"),
+];
+const MAX_COPIED_BYTES: u64 = 256 << 20;
+/// Without these, Git cannot be found or cannot start.
+const KEPT_VARIABLES: [&str; 2] = ["PATH", "SYSTEMROOT"];
+
+/// A temporary stand-in for a repository. It shares the objects and the working files, and has a
+/// copy of the index. It has no hooks, remotes or programs to run, and no branches, so commits
+/// are named by their ids.
+#[derive(Debug)]
+pub struct PlainGit {
+    repository: Repository,
+    stand_in: TempDir,
+}
+
+impl PlainGit {
+    /// Makes the stand-in in `scratch`, a folder that nobody else can write.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if it cannot be written.
+    pub fn new(repository: &Repository, scratch: &Path) -> Result<Self, Error> {
+        let stand_in = files::create_private_folder(scratch)
+            .and_then(|()| TempDir::new_in(scratch))
+            .and_then(|folder| furnish(folder.path(), repository).map(|()| folder))
+            .map_err(Error::io("write in", scratch))?;
+        Ok(Self {
+            repository: repository.clone(),
+            stand_in,
+        })
+    }
+
+    /// `git`, at the top of the checkout and with an empty stdin. A command that looks at working
+    /// files needs `--ignore-submodules=dirty`, or Git runs in each submodule under its config.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new("git");
+        command
+            .env_clear()
+            .stdin(Stdio::null())
+            .stderr(Stdio::null());
+        for name in KEPT_VARIABLES {
+            command.envs(env::var_os(name).map(|value| (name, value)));
+        }
+        // A relative entry of `PATH` must not find a `git` in the checkout.
+        command.current_dir(self.stand_in.path());
+        command
+            .env("GIT_DIR", self.stand_in.path())
+            .env("GIT_WORK_TREE", &self.repository.top)
+            .env(
+                "GIT_OBJECT_DIRECTORY",
+                self.repository.common_dir.join("objects"),
+            )
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("GIT_OPTIONAL_LOCKS", "0")
+            .env("GIT_LITERAL_PATHSPECS", "1")
+            .arg("-C")
+            .arg(&self.repository.top);
+        command
+    }
+
+    /// What [`PlainGit::command`] prints with these arguments. `None` if Git is missing or fails.
+    pub fn output(&self, args: &[&str]) -> Option<Vec<u8>> {
+        let output = self.command().args(args).output().ok()?;
+        output.status.success().then_some(output.stdout)
+    }
+
+    /// Gives the stand-in the branches and `HEAD` of a repository that keeps them in a `reftable`,
+    /// a binary format. `git_dir` is either of the repository's two folders.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if they cannot be copied.
+    pub fn copy_reftable(&self, git_dir: &Path) -> Result<(), Error> {
+        let (from, to) = (
+            git_dir.join("reftable"),
+            self.stand_in.path().join("reftable"),
+        );
+        copy_files(&from, &to, |_| true).map_err(Error::io("copy", &from))
+    }
+}
+
+fn furnish(folder: &Path, repository: &Repository) -> io::Result<()> {
+    let own = repository.config();
+    let mut config = "[core]\nrepositoryformatversion = 1\n".to_owned();
+    for (section, name) in FORMAT_SETTINGS {
+        let value = own.get(&format!("{section}.{name}"));
+        if let Some(word) = value.filter(|it| it.bytes().all(|byte| byte.is_ascii_alphanumeric())) {
+            config += &format!("[{section}]\n{name} = {word}\n");
+        }
+    }
+    fs::write(folder.join("config"), config)?;
+    fs::write(folder.join("HEAD"), "ref: refs/heads/none\n")?;
+    fs::create_dir(folder.join("refs"))?;
+    let is_index = |name: &str| name == "index" || name.starts_with("sharedindex.");
+    copy_files(&repository.git_dir, folder, is_index)?;
+    copy_files(&repository.common_dir, folder, |name| name == "shallow")?;
+    let info = repository.common_dir.join("info");
+    copy_files(&info, &folder.join("info"), |name| name == "exclude")
+}
+
+fn copy_files(from: &Path, to: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(&is_wanted) {
+            let copy = to.join(entry.file_name());
+            fs::write(&copy, files::read_regular(&entry.path(), MAX_COPIED_BYTES)?)?;
+            // Git goes by the index's own time to tell which of its entries it can trust.
+            let file = fs::File::options().write(true).open(copy)?;
+            file.set_modified(entry.metadata()?.modified()?)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,10 @@
+//! Tests on real folders and repositories. A shell script stands for each turn.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used)]
+
+mod git;
+mod laws;
+mod own_work;
+mod space;
+mod undoing;
+mod world;
