@@ -50,6 +50,10 @@ codes! {
     PROMPT_EMPTY = "junie_prompt_empty": Refusal;
     /// The prompt is over its size limit.
     PROMPT_TOO_LARGE = "junie_prompt_too_large": Refusal;
+    /// An image or a file in a host's message cannot be decoded.
+    ATTACHMENT_INVALID = "junie_attachment_invalid": Refusal;
+    /// An image or a file in a host's message is over its size limit.
+    ATTACHMENT_TOO_LARGE = "junie_attachment_too_large": Refusal;
     /// Data waits on stdin, and `run` has a prompt and no `--attach -`.
     STDIN_IGNORED = "junie_stdin_ignored": Warning;
     /// An extra option for Junie is reserved, is not a flag, or holds a secret.
