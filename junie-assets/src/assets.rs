@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::links::Link;
 use crate::mcp::McpServers;
 use crate::models::ModelProfile;
+use crate::passed::Passed;
 use crate::project::ProjectAssets;
 
 /// The only prompts, servers, skills, agents and model profiles that Junie gets.
@@ -28,6 +29,8 @@ pub struct Assets {
     pub models: Vec<ModelProfile>,
     /// What was left out of a project's own assets.
     pub(crate) warnings: Vec<Problem>,
+    /// The servers, and how many models there were, before a project's own were added.
+    pub(crate) before_project: Option<(McpServers, usize)>,
 }
 
 impl Assets {
@@ -40,6 +43,8 @@ impl Assets {
     pub fn add_project(&mut self, project: &Path) -> Result<(), Error> {
         let found = ProjectAssets::find(project);
         let (mut servers, models) = (found.read_mcp_servers(project)?, found.read_models()?);
+        self.before_project
+            .get_or_insert_with(|| (self.mcp_servers.clone(), self.models.len()));
         servers.merge(std::mem::take(&mut self.mcp_servers));
         self.mcp_servers = servers;
         self.models.extend(models);
@@ -70,6 +75,22 @@ impl Assets {
             )),
             _ => Ok(()),
         }
+    }
+
+    /// The URLs that Junie needs for the MCP servers, and for `model` if that is a profile.
+    ///
+    /// Those of a project's own assets are left out, because Junie could have written them.
+    pub fn urls(&self, model: Option<&str>, project: &Path, passed: &Passed) -> Vec<String> {
+        let (servers, models) = match &self.before_project {
+            Some((servers, count)) => (servers, *count),
+            None => (&self.mcp_servers, self.models.len()),
+        };
+        let chosen = model.and_then(|model| model.strip_prefix("custom:"));
+        let mut profiles = self.models.iter().take(models);
+        let profile = profiles.find(|profile| Some(profile.name()) == chosen);
+        let mut urls = servers.urls(project, passed);
+        urls.extend(profile.into_iter().flat_map(ModelProfile::urls));
+        urls
     }
 
     /// Each profile that is the first of its name, and its position among all.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use junie_process::Confinement;
@@ -10,7 +10,7 @@ use junie_process::Confinement;
 use crate::judge::Judge;
 use crate::platform::{self, Enforcer};
 use crate::proxy::{Proxy, Route};
-use crate::{Destination, Error, Rules, Upstream, Watcher, seatbelt_rules};
+use crate::{Error, Rules, Upstream, Watcher, seatbelt_rules};
 
 /// Whether this system has the means for a fence. On Linux it starts no process.
 ///
@@ -92,10 +92,11 @@ impl FenceBuilder {
         self
     }
 
-    /// Sends a connection on through the proxy that `route` gives for it. Loopback never takes one.
+    /// Sends a connection on through the proxy that `route` gives for its URL, such as
+    /// `https://example.org:443`. Loopback never takes one.
     pub fn upstream(
         mut self,
-        route: impl Fn(&Destination) -> Option<Upstream> + Send + Sync + 'static,
+        route: impl Fn(&str) -> Option<Upstream> + Send + Sync + 'static,
     ) -> Self {
         self.route = Box::new(route);
         self
@@ -116,8 +117,12 @@ impl FenceBuilder {
     /// # Errors
     ///
     /// [`Error::Unsupported`] if the system lacks the means, or [`Error::Start`].
-    pub fn start(self) -> Result<Fence, Error> {
+    pub fn start(mut self) -> Result<Fence, Error> {
         check_system()?;
+        // Once, and now, so that a confined program cannot put a link in a socket's place.
+        for path in &mut self.rules.sockets {
+            *path = without_links(path);
+        }
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let judge = Arc::new(Judge::new(self.rules, self.watcher));
         let enforcer = Enforcer::start(&judge, listener.local_addr()?, self.workarounds)?;
@@ -127,6 +132,15 @@ impl FenceBuilder {
             proxy,
             judge,
         })
+    }
+}
+
+/// The path need not exist.
+fn without_links(path: &Path) -> PathBuf {
+    match (path.canonicalize(), path.parent(), path.file_name()) {
+        (Ok(real), ..) => real,
+        (Err(_), Some(parent), Some(name)) => without_links(parent).join(name),
+        (Err(_), ..) => path.to_owned(),
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 
+use serde::Deserialize;
 use url::Url;
 
 use crate::Error;
@@ -175,7 +176,9 @@ impl fmt::Display for Destination {
 ///
 /// Without a port it opens 80 and 443. `*.example.com` covers the names below `example.com`, at
 /// any depth, but not that name itself.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
+#[serde(try_from = "String")]
 pub struct HostRule {
     host: Host,
     is_pattern: bool,
@@ -258,6 +261,14 @@ impl FromStr for HostRule {
                 port,
             }),
         }
+    }
+}
+
+impl TryFrom<String> for HostRule {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self, Error> {
+        text.parse()
     }
 }
 

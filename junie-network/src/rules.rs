@@ -43,7 +43,8 @@ impl Rules {
         self
     }
 
-    /// Opens Unix sockets, by their absolute paths. They need not exist yet.
+    /// Opens Unix sockets, by their absolute paths. They need not exist yet. Links in them are
+    /// followed once, when the fence starts.
     pub fn sockets(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         self.sockets.extend(paths.into_iter().map(Into::into));
         self

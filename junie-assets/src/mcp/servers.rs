@@ -9,7 +9,8 @@ use junie_protocol::Problem;
 use junie_scrub::{KnownSecrets, Scrub};
 use serde_json::{Map, Value, json};
 
-use super::server::{self, Server};
+use super::expand::Expander;
+use super::server::{self, Address, Server};
 use super::tool_lists::{self, McpToolLists};
 use super::{dialects, render};
 use crate::error::Error;
@@ -133,6 +134,23 @@ impl McpServers {
             warnings.extend(own_warnings);
         }
         (json!({ "mcpServers": servers }), warnings)
+    }
+
+    /// The remote servers' addresses, and those that a local one gets as an argument, as a bridge
+    /// such as `mcp-remote` does.
+    pub(crate) fn urls(&self, project: &Path, passed: &Passed) -> Vec<String> {
+        let mut expander = Expander::new(project, passed);
+        let texts = self
+            .enabled()
+            .flat_map(|(_, server)| match &server.address {
+                Address::Remote(url) => std::slice::from_ref(url),
+                Address::Local { args, .. } => args.as_deref().unwrap_or_default(),
+            });
+        let is_url = |text: &String| text.starts_with("https://") || text.starts_with("http://");
+        texts
+            .map(|text| expander.text(text))
+            .filter(is_url)
+            .collect()
     }
 
     fn enabled(&self) -> impl Iterator<Item = (&String, &Server)> {

@@ -83,6 +83,11 @@ impl ModelProfile {
         &self.name
     }
 
+    pub(crate) fn urls(&self) -> impl Iterator<Item = String> {
+        let url = |section| self.settings.pointer(section)?["baseUrl"].as_str();
+        SECTIONS.into_iter().filter_map(url).map(str::to_owned)
+    }
+
     /// The literal keys and their variables, for the profile at this position among a session's.
     pub(crate) fn keys(&self, position: usize) -> Vec<(String, SecretString)> {
         let parts = self.fields.iter().flat_map(|field| &field.parts);

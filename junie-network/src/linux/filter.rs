@@ -117,7 +117,7 @@ fn jump(test: u32, value: u32, skip_if_true: u8, skip_if_false: u8) -> sock_filt
     instruction(libc::BPF_JMP | test, value, skip_if_true, skip_if_false)
 }
 
-fn give(action: u32) -> sock_filter {
+pub(super) fn give(action: u32) -> sock_filter {
     instruction(libc::BPF_RET, action, 0, 0)
 }
 

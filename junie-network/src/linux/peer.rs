@@ -6,7 +6,7 @@ use std::io;
 use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{FileTypeExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{AtFlags, StatxFlags, statx};
@@ -166,21 +166,18 @@ pub(super) fn approve_abstract(name: &[u8], state: &State) -> io::Result<Approve
     }
 }
 
-/// A socket is known by its file and not by its path, so no link or rename opens or closes one.
+/// A socket is known by its file and not by its path, so no link opens or closes one.
 pub(super) fn approve_path(path: &Path, call: &Call, state: &State) -> io::Result<Approved> {
     let mut options = File::options();
     let options = options.read(true).custom_flags(libc::O_PATH);
     let file = options.open(as_the_caller_sees(path, call.thread()))?;
     call.confirm()?;
-    let found = file.metadata()?;
-    if !found.file_type().is_socket() {
+    if !file.metadata()?.file_type().is_socket() {
         return Err(Errno::CONNREFUSED.into());
     }
     let handle = format!("/proc/self/fd/{}", file.as_raw_fd());
-    let is_same = |allowed: &PathBuf| {
-        fs::metadata(allowed).is_ok_and(|it| (it.dev(), it.ino()) == (found.dev(), found.ino()))
-    };
-    if !state.judge.rules.sockets.iter().any(is_same) {
+    let real = fs::read_link(&handle)?;
+    if !state.judge.rules.sockets.contains(&real) {
         let id = file_id(&file)?;
         match state.insiders.unix_owner(|it| it.file == Some(id))? {
             Owner::Insider => {}
@@ -191,7 +188,7 @@ pub(super) fn approve_path(path: &Path, call: &Call, state: &State) -> io::Resul
             _ if path.is_absolute() && !path.starts_with("/proc") => {
                 return deny(state, Denial::Socket(path.to_owned()));
             }
-            _ => return deny(state, Denial::Socket(fs::read_link(&handle)?)),
+            _ => return deny(state, Denial::Socket(real)),
         }
     }
     Ok(Approved {

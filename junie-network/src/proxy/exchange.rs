@@ -89,7 +89,12 @@ fn open(
     }
     // A name is resolved only after this, because a lookup carries the name out.
     let permit = context.judge.permit(destination).ok_or(Failure::Closed)?;
-    let upstream = (context.route)(destination);
+    let scheme = if request.plain.is_some() {
+        "http"
+    } else {
+        "https"
+    };
+    let upstream = (context.route)(&format!("{scheme}://{destination}"));
     let addresses = match (&upstream, permit) {
         (None, _) => resolve(destination)?,
         (Some(_), Permit::Anywhere) => Vec::new(),

@@ -7,14 +7,13 @@ use std::thread;
 use std::time::Duration;
 
 use super::{Upstream, exchange};
-use crate::Destination;
 use crate::judge::{Judge, locked};
 use crate::platform::Insiders;
 
 /// After a failed `accept`, which is most likely a lack of descriptors.
 const RETRY_PAUSE: Duration = Duration::from_millis(20);
 
-pub(crate) type Route = Box<dyn Fn(&Destination) -> Option<Upstream> + Send + Sync>;
+pub(crate) type Route = Box<dyn Fn(&str) -> Option<Upstream> + Send + Sync>;
 
 pub(crate) struct Proxy {
     address: SocketAddr,

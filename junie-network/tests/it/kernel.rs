@@ -161,6 +161,25 @@ async fn a_unix_socket_is_judged_by_its_file_and_not_its_path() {
 }
 
 #[tokio::test]
+async fn a_link_that_takes_an_allowed_sockets_place_opens_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let [allowed, other] = ["allowed", "other"].map(|name| folder.path().join(name));
+    greet_all(UnixListener::bind(&other).unwrap());
+    let world = World::new(Fence::builder(Rules::new().sockets([&allowed])), false);
+    std::os::unix::fs::symlink(other, &allowed).unwrap();
+    assert_eq!(
+        world.run(&[&format!("unix {}", allowed.display())]).await,
+        [DENIED]
+    );
+}
+
+#[tokio::test]
+async fn a_fence_inside_a_fence_is_refused_beforehand() {
+    let world = World::new(Fence::builder(Rules::new()), false);
+    assert_eq!(world.run(&["check"]).await, ["junie_sandbox_unavailable"]);
+}
+
+#[tokio::test]
 async fn raw_sockets_cannot_be_made() {
     let world = World::new(Fence::builder(Rules::new()), false);
     assert_eq!(world.run(&["raw", "packet"]).await, [DENIED, DENIED]);

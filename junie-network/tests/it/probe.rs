@@ -118,6 +118,7 @@ fn take(verb: &str, argument: &str) -> io::Result<String> {
             stream.shutdown(Shutdown::Write)?;
             io::read_to_string(stream)
         }
+        "check" => Ok(junie_network::check_system().unwrap_err().code().to_owned()),
         "cd" => done(std::env::set_current_dir(argument)),
         "touch" => done(std::fs::write(argument, "")),
         "await" => {
