@@ -78,10 +78,8 @@ impl Fence {
 
     /// Why the fence kept a command from starting. `None` if the cause was another.
     pub fn refusal(error: &junie_process::Error) -> Option<Error> {
-        match error {
-            junie_process::Error::Spawn { cause, .. } => platform::refusal(cause),
-            _ => None,
-        }
+        let junie_process::Error::Spawn { cause, .. } = error;
+        platform::refusal(cause)
     }
 }
 
