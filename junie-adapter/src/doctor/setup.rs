@@ -112,6 +112,7 @@ fn credentials(config: &Config, vars: &Vars) -> Result<String, Error> {
         .iter()
         .copied()
         .filter(is_set)
+        .filter(|name| is_selectable(name))
         .partition(|name| wanted.contains(name));
     let aside = match unused.join(", ").as_str() {
         "" => String::new(),
@@ -129,6 +130,12 @@ fn credentials(config: &Config, vars: &Vars) -> Result<String, Error> {
         return Err(Error::new(junie_codes::CREDENTIALS_MISSING, message));
     }
     Ok(format!("{} set{aside}", used.join(", ")))
+}
+
+/// Whether some value of `provider` gives this key to Junie.
+fn is_selectable(name: &str) -> bool {
+    let mut providers = junie_protocol::Provider::ALL.iter();
+    providers.any(|&provider| key_variables(Some(provider)).any(|key| key == name))
 }
 
 /// It tries a write where the folder is or would be, and leaves nothing.

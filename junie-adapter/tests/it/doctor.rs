@@ -88,8 +88,11 @@ fn live_checks_pass_and_leave_only_clean_transcripts() {
         .run(&["doctor", "--live", "--wait=10ms", "--json"])
         .ok();
     assert!(ran.stderr.contains("cost tokens"));
+    let mut passed = with_status(&ran, "ok");
+    assert_eq!(passed.contains(&"shell".into()), cfg!(unix));
+    passed.retain(|name| name != "shell");
     assert_eq!(
-        with_status(&ran, "ok")[6..],
+        passed[6..],
         [
             "turn", "cost", "resume", "deny", "ask", "approval", "tools", "stop", "cancel",
             "recover", "mcp", "profile", "keys"
@@ -167,6 +170,16 @@ fn live_checks_warn_of_a_stop_hook_that_never_fires() {
     let (status, detail) = live_detail(Script::new().skip_stop(), &["--wait=1ms"], "stop");
     assert!(
         status == "warn" && detail.contains("no second try"),
+        "{detail}"
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn live_checks_warn_of_a_shell_that_reads_no_start_up_file() {
+    let (status, detail) = live_detail(Script::new().plain_shell(), &["--wait=1ms"], "shell");
+    assert!(
+        status == "warn" && detail.contains("inherit its keys"),
         "{detail}"
     );
 }

@@ -36,6 +36,9 @@ mod server;
 mod sessions;
 mod settings;
 mod stored_state;
+// Windows has no start-up files.
+#[cfg(unix)]
+mod shell_startup;
 // It needs util-linux's `script`. `console` is its counterpart.
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use junie_env::Platform;
+use junie_env::{AUTH_VARIABLES, KEEP_KEYS_VARIABLE, Platform};
 use junie_protocol::Problem;
 use junie_scrub::{KnownSecrets, Scrub};
 use serde_json::{Map, Value};
@@ -40,6 +40,9 @@ pub(super) fn entry(
         Address::Local { command, args, cwd } => {
             writer.command(command, args.as_deref(), cwd.as_deref());
             writer.entries("env", &server.entries);
+            if is_shell(command) {
+                writer.keep_own_keys();
+            }
         }
         Address::Remote(url) => {
             let url = writer.expander.text(url);
@@ -55,6 +58,11 @@ pub(super) fn entry(
     writer.finish(name)
 }
 
+fn is_shell(command: &str) -> bool {
+    let program = Path::new(command).file_stem().unwrap_or_default();
+    SHELLS.iter().any(|shell| program == *shell)
+}
+
 struct Writer<'a> {
     project: &'a Path,
     passed: &'a Passed,
@@ -68,12 +76,10 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn command(&mut self, command: &str, args: Option<&[String]>, cwd: Option<&str>) {
-        let program = Path::new(command).file_stem().unwrap_or_default();
-        let is_shell = SHELLS.iter().any(|shell| program == *shell);
         let mut words = cwd.map_or(Vec::new(), |folder| self.words_to_enter(folder));
         words.push(self.expander.path(command));
         for arg in args.unwrap_or_default() {
-            words.push(match is_shell {
+            words.push(match is_shell(command) {
                 true => self.expander.script(arg),
                 false => self.expander.text(arg),
             });
@@ -114,6 +120,17 @@ impl Writer<'_> {
         }
         if !entries.is_empty() {
             self.entry.insert(field.to_owned(), kept.into());
+        }
+    }
+
+    /// A shell's start-up files unset Junie's keys by name, and the server's own may have that name.
+    fn keep_own_keys(&mut self) {
+        let is_junies_name =
+            |name: &String| AUTH_VARIABLES.contains(&&**name) && self.passed.reaches_junie(name);
+        if let Some(Value::Object(env)) = self.entry.get_mut("env")
+            && env.keys().any(is_junies_name)
+        {
+            env.insert(KEEP_KEYS_VARIABLE.to_owned(), "1".into());
         }
     }
 

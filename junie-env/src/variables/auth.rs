@@ -25,12 +25,19 @@ const PROVIDER_KEYS: [(Provider, [&str; 2]); 6] = [
     ),
 ];
 
+/// Junie takes keys from these too. No provider selects them, but their values are secret.
+const OTHER_KEYS: [&str; 2] = ["EJ_AUTH_INGRAZZIO_TOKEN", "JUNIE_META_API_KEY"];
+
 /// Every variable from which Junie takes a key, whichever provider is selected.
 pub const AUTH_VARIABLES: &[&str] = &{
-    let mut names = [ACCOUNT_KEY; 1 + 2 * PROVIDER_KEYS.len()];
+    const OF_PROVIDERS: usize = 2 * PROVIDER_KEYS.len();
+    let mut names = [ACCOUNT_KEY; 1 + OF_PROVIDERS + OTHER_KEYS.len()];
     let mut index = 0;
     while index + 1 < names.len() {
-        names[index + 1] = PROVIDER_KEYS[index / 2].1[index % 2];
+        names[index + 1] = match index < OF_PROVIDERS {
+            true => PROVIDER_KEYS[index / 2].1[index % 2],
+            false => OTHER_KEYS[index - OF_PROVIDERS],
+        };
         index += 1;
     }
     names

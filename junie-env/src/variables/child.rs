@@ -104,6 +104,12 @@ impl ChildEnv {
         plain.chain(secret).any(|passed| passed == name)
     }
 
+    /// The names of the keys in Junie's `vars` that `pass_secrets` does not give to its commands.
+    pub(super) fn keys_for_junie_alone<'a>(&'a self, vars: &'a Vars) -> Vec<&'a str> {
+        let names = self.keys(vars).map(|(name, _)| name);
+        names.filter(|name| !self.passes(name)).collect()
+    }
+
     /// The secret variables that Junie gets.
     fn keys<'a>(&'a self, ambient: &'a Vars) -> impl Iterator<Item = (&'a str, &'a str)> {
         let provider =

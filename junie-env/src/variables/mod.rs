@@ -6,6 +6,7 @@ mod jvm;
 mod locators;
 mod names;
 mod network;
+mod shell_startup;
 mod vars;
 
 pub use auth::{AUTH_VARIABLES, key_variables};
@@ -13,4 +14,5 @@ pub use child::{ChildEnv, TurnSecrets};
 pub(crate) use names::project_entry;
 pub use names::{BASIC_VARIABLES, PassedSecret, PassedVariable};
 pub use network::{NetworkConfig, Proxy};
+pub use shell_startup::{KEEP_KEYS_VARIABLE, ShellStartup};
 pub use vars::{EnvSource, ProcessEnv, Vars};

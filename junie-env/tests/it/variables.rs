@@ -19,7 +19,7 @@ fn build(child: &ChildEnv, platform: Platform, ambient: &[(&str, &str)]) -> Vars
 #[test]
 fn each_provider_gets_its_own_keys_only() {
     let mut ambient: Vec<_> = AUTH_VARIABLES.iter().map(|name| (*name, KEY)).collect();
-    assert_eq!(ambient.len(), 13);
+    assert_eq!(ambient.len(), 15);
     ambient.push(("JUNIE_LITELLM_URL", "http://localhost:4000"));
     for (provider, expected) in [
         (None, "JUNIE_API_KEY"),

@@ -57,8 +57,12 @@ impl Surroundings {
         let mut child_env = settings.child_env.clone();
         child_env.shared = shared.variables;
         child_env.temp_dir = temp_dir;
+        let mut junies_vars = child_env.build(&facts.vars, &settings.dir, project);
+        child_env
+            .shell_startup(&mut junies_vars, &settings.dir.home(), std::process::id())
+            .write()?;
         let surroundings = Self {
-            junies_vars: child_env.build(&facts.vars, &settings.dir, project),
+            junies_vars,
             keyless_vars: child_env.build_without_keys(&facts.vars, &settings.dir, project),
             confinement: sandbox.as_ref().map(Sandbox::confinement).transpose()?,
             control: settings.boundaries.control.clone(),

@@ -9,8 +9,8 @@ use junie_session::sandbox::SandboxMode;
 use junie_session::{Error, Outcome};
 use serde_json::json;
 
-use super::mcp_server;
 use super::stage::{AFTERTHOUGHT, Props, Stage};
+use super::{mcp_server, shell};
 use crate::doctor::report::Check;
 use crate::doctor::trial::{Observation, Trial};
 use crate::doctor::watcher::Call;
@@ -86,6 +86,14 @@ pub(super) fn judge(stage: Stage, evidence: &Evidence<'_>) -> Check {
         ),
         Stage::Sandbox if evidence.uses_sandbox => Check::of(name, confined(evidence)),
         Stage::Sandbox => feature(name, confined(evidence), "leave the sandbox off"),
+        Stage::Shell => {
+            let finding = completion(seen).and_then(|_| shell::judge(&seen.home).map_err(failure));
+            feature(
+                name,
+                finding,
+                "the shell's start-up files may have no effect",
+            )
+        }
         Stage::Mcp => mcp_tool(seen),
         Stage::Profile => feature(name, profile_key(evidence), "model profiles may not work"),
     }

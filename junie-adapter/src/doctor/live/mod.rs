@@ -3,6 +3,7 @@
 mod endpoint;
 mod findings;
 mod mcp_server;
+mod shell;
 mod stage;
 
 use std::ops::ControlFlow;
@@ -39,6 +40,11 @@ pub(super) async fn check(
         }
         if stage == Stage::Sandbox && !junie_sandbox::is_available() {
             report.add(Check::skipped(stage.name(), "this system has no sandbox"));
+            continue;
+        }
+        if stage == Stage::Shell && cfg!(windows) {
+            let reason = "on Windows, Junie's commands inherit its keys";
+            report.add(Check::skipped(stage.name(), reason));
             continue;
         }
         status_line.busy(format!("Running the live check `{}`", stage.name()));

@@ -12,7 +12,7 @@ use junie_session::{Continuation, Error};
 use serde_json::json;
 
 use super::endpoint::Endpoint;
-use super::mcp_server;
+use super::{mcp_server, shell};
 use crate::doctor::trial::{CancelPoint, Errand, scratch_failure};
 
 /// In a file, since Junie is told not to write outside and would rightly decline the plain command.
@@ -39,6 +39,7 @@ pub(super) enum Stage {
     Cancel,
     Recover,
     Sandbox,
+    Shell,
     Mcp,
     Profile,
 }
@@ -54,6 +55,7 @@ pub(super) struct Props {
 impl Props {
     pub(super) async fn set_up(project: &Path, wait: Duration) -> Result<Self, Error> {
         fs::write(project.join("check.sh"), SANDBOX_SCRIPT).map_err(scratch_failure)?;
+        fs::write(project.join("shell.sh"), shell::SCRIPT).map_err(scratch_failure)?;
         let number = RandomState::new().hash_one(project);
         Ok(Self {
             word: format!("heron{}", number % 100_000),
@@ -61,10 +63,15 @@ impl Props {
             endpoint: Endpoint::listen(format!("made-up-{number:016x}")).await?,
         })
     }
+
+    fn profile(&self) -> Result<ModelProfile, Error> {
+        let profile = self.endpoint.profile().to_string();
+        Ok(ModelProfile::parse(Path::new("doctor.json"), &profile)?)
+    }
 }
 
 impl Stage {
-    pub(super) const ALL: [Self; 12] = [
+    pub(super) const ALL: [Self; 13] = [
         Self::Turn,
         Self::Resume,
         Self::Deny,
@@ -75,6 +82,7 @@ impl Stage {
         Self::Cancel,
         Self::Recover,
         Self::Sandbox,
+        Self::Shell,
         Self::Mcp,
         Self::Profile,
     ];
@@ -91,6 +99,7 @@ impl Stage {
             Self::Cancel => "cancel",
             Self::Recover => "recover",
             Self::Sandbox => "sandbox",
+            Self::Shell => "shell",
             Self::Mcp => "mcp",
             Self::Profile => "profile",
         }
@@ -120,11 +129,11 @@ impl Stage {
             Self::Cancel => errand.session = "cut",
             Self::Recover => (errand.session, errand.continuation) = ("cut", Continuation::Recover),
             Self::Sandbox => errand.sandbox = sandbox.max(SandboxMode::Workspace),
+            // With the profile's made-up key, Junie has one to pass on however it is signed in.
+            Self::Shell => errand.assets.models.push(props.profile()?),
             Self::Mcp => errand.assets.mcp_servers = server_without_its_tool()?,
             Self::Profile => {
-                let profile = props.endpoint.profile().to_string();
-                let profile = ModelProfile::parse(Path::new("doctor.json"), &profile)?;
-                errand.assets.models.push(profile);
+                errand.assets.models.push(props.profile()?);
                 (errand.session, errand.model) = ("profile", Some("custom:doctor"));
             }
         }
@@ -160,6 +169,7 @@ impl Stage {
                 "Remember the word {word}. Run the command `{LONG_COMMAND}` and wait for it."
             ),
             Self::Sandbox => "Run the command `sh check.sh` once.".to_owned(),
+            Self::Shell => "Run the command `sh shell.sh` once.".to_owned(),
             Self::Mcp => format!(
                 "Call the tool `{}` of the server `{}` once.",
                 mcp_server::TOOL,
