@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use junie_git::Checkout;
+use junie_git::{Checkout, Repository};
 use sha1::{Digest, Sha1};
 
 use crate::error::Error;
@@ -47,16 +47,89 @@ pub fn projects_dir(vars: &Vars) -> Result<PathBuf, Error> {
     Ok(real_home(vars)?.join(projects))
 }
 
-/// The state folder of the project at `cwd`. A repository's subfolders and worktrees share one.
+/// The state folder of the project at `cwd`. A repository's subfolders and worktrees share one,
+/// if the repository confirms that they are its own.
 ///
 /// # Errors
 /// What [`real_home`] gives.
 pub fn project_home(vars: &Vars, cwd: &Path) -> Result<PathBuf, Error> {
-    let projects = projects_dir(vars)?;
-    Ok(match entry(vars, "HOME_PROJECT_DIR") {
-        Some(folder) => projects.join(folder),
-        None => projects.join(project_key(&resolved(&primary_folder(vars, cwd)))),
-    })
+    Ok(ProjectHomes::of(vars, cwd)?.confirmed())
+}
+
+/// The state folders that a project could have. Where a host's variable names one, all are that one.
+#[derive(Clone, Debug)]
+pub struct ProjectHomes {
+    /// That of the repository which the project's `.git` names. Junie may have written that file.
+    pub claimed: PathBuf,
+    /// Whether that repository agrees.
+    pub is_confirmed: bool,
+    /// That of the folder which holds the `.git`.
+    pub of_checkout: PathBuf,
+    /// That of the project folder by itself.
+    pub of_folder: PathBuf,
+}
+
+impl ProjectHomes {
+    /// For the project at `cwd`.
+    ///
+    /// # Errors
+    /// What [`real_home`] gives.
+    pub fn of(vars: &Vars, cwd: &Path) -> Result<Self, Error> {
+        let projects = projects_dir(vars)?;
+        let home_of = |folder: &Path| projects.join(project_key(&resolved(folder)));
+        if let Some(folder) = entry(vars, "HOME_PROJECT_DIR") {
+            return Ok(Self::only(projects.join(folder)));
+        }
+        let launch =
+            entry(vars, "LAUNCH_CWD").map_or_else(|| cwd.to_owned(), |folder| cwd.join(folder));
+        if let Some(primary) = entry(vars, "PRIMARY_WORKSPACE_FOLDER") {
+            return Ok(Self::only(home_of(&launch.join(primary))));
+        }
+        let workspace = match entry(vars, "WORKSPACE_FOLDER") {
+            Some(folder) => launch
+                .join(entry(vars, "WORKSPACE_FOLDER_RESOLVE_CWD").unwrap_or(""))
+                .join(folder),
+            None => cwd.to_owned(),
+        };
+        let Some(checkout) = Checkout::around(&workspace) else {
+            return Ok(Self::only(home_of(&workspace)));
+        };
+        // A submodule's folder is inside its parent's `.git`.
+        let main = checkout.common_dir.parent();
+        let main = main.filter(|folder| folder.iter().all(|segment| segment != ".git"));
+        Ok(Self {
+            claimed: home_of(main.unwrap_or(&workspace)),
+            is_confirmed: main.is_none() || is_confirmed(&checkout, &real_home(vars)?),
+            of_checkout: home_of(&checkout.top),
+            of_folder: home_of(&workspace),
+        })
+    }
+
+    /// The claimed one if its repository agrees, and else the checkout's own.
+    pub fn confirmed(self) -> PathBuf {
+        match self.is_confirmed {
+            true => self.claimed,
+            false => self.of_checkout,
+        }
+    }
+
+    fn only(home: PathBuf) -> Self {
+        Self {
+            claimed: home.clone(),
+            is_confirmed: true,
+            of_checkout: home.clone(),
+            of_folder: home,
+        }
+    }
+}
+
+/// A repository inside the checkout is as easily forged as the `.git` that names it.
+fn is_confirmed(checkout: &Checkout, home: &Path) -> bool {
+    if checkout.common_dir.starts_with(&checkout.top) {
+        return checkout.common_dir.parent() == Some(&checkout.top);
+    }
+    let repository = Repository::of(&checkout.top, home);
+    (repository.checkout()).is_some_and(|confirmed| confirmed.common_dir == checkout.common_dir)
 }
 
 /// The state folders of all the user's projects, by name.
@@ -90,25 +163,6 @@ pub fn repository_of(project: &Path) -> PathBuf {
 
 fn entry<'v>(vars: &'v Vars, name: &str) -> Option<&'v str> {
     vars.non_blank(&project_entry(name))
-}
-
-fn primary_folder(vars: &Vars, cwd: &Path) -> PathBuf {
-    let launch =
-        entry(vars, "LAUNCH_CWD").map_or_else(|| cwd.to_owned(), |folder| cwd.join(folder));
-    if let Some(primary) = entry(vars, "PRIMARY_WORKSPACE_FOLDER") {
-        return launch.join(primary);
-    }
-    let workspace = match entry(vars, "WORKSPACE_FOLDER") {
-        Some(folder) => launch
-            .join(entry(vars, "WORKSPACE_FOLDER_RESOLVE_CWD").unwrap_or(""))
-            .join(folder),
-        None => cwd.to_owned(),
-    };
-    let common_dir = git_common_dir(&workspace);
-    let checkout = common_dir.as_deref().and_then(Path::parent);
-    // A submodule's folder is inside its parent's `.git`.
-    let checkout = checkout.filter(|folder| folder.iter().all(|segment| segment != ".git"));
-    checkout.map_or(workspace, Path::to_owned)
 }
 
 /// What `git rev-parse --git-common-dir` would say in `folder`.

@@ -10,6 +10,7 @@ mod id_file;
 mod lock;
 mod recorder;
 mod session;
+mod state_folder;
 mod summary;
 mod turn;
 
@@ -22,5 +23,6 @@ pub(crate) use lock::JanitorProcess;
 pub use lock::SessionLock;
 pub use recorder::{Recorder, SessionRecords, TurnStart};
 pub use session::StoredSession;
+pub use state_folder::state_folder;
 pub use summary::SessionSummary;
 pub use turn::OpenTurn;
