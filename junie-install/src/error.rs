@@ -69,6 +69,9 @@ pub enum Error {
         #[source]
         cause: io::Error,
     },
+    /// A sandboxed Junie could have written what would be run, or the folder of installs.
+    #[error("{0}; keep it outside that folder, or set `sandbox.mode: off`")]
+    Untrusted(#[from] junie_trust::Error),
     /// The install folder is unknown.
     #[error(transparent)]
     Env(#[from] junie_env::Error),
@@ -93,6 +96,7 @@ impl Error {
             Self::Archive(_) => junie_codes::ARCHIVE_INVALID,
             Self::Npm(_) | Self::NpmOnWindows => junie_codes::NPM_FAILED,
             Self::Io { .. } => junie_codes::INSTALL_IO,
+            Self::Untrusted(error) => error.code(),
             Self::Env(error) => error.code(),
         }
     }

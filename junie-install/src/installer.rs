@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use junie_env::{NetworkConfig, Vars};
+use junie_trust::Writable;
 
 use crate::release::{Patience, Release};
 use crate::search::{Purpose, Search, Settings};
@@ -28,6 +29,7 @@ impl Installer {
             project: PathBuf::from("."),
             network: NetworkConfig::default(),
             proxy: None,
+            writable: Writable::default(),
             on_progress: Arc::new(|_| {}),
             release: Release::pinned(OS, ARCH),
             patience: Patience::default(),
@@ -57,6 +59,12 @@ impl Installer {
     /// Installs through this proxy, whose URL may hold a password, and through no other.
     pub fn proxy(mut self, url: Option<&str>) -> Self {
         self.settings.proxy = url.map(str::to_owned);
+        self
+    }
+
+    /// Runs nothing from these folders, and installs nothing there.
+    pub fn outside(mut self, writable: Writable) -> Self {
+        self.settings.writable = writable;
         self
     }
 
@@ -90,6 +98,10 @@ impl CliProvider for Installer {
         Search::new(&self.settings, vars, Purpose::Provide)?
             .run()
             .await
+    }
+
+    async fn provide_outside(&self, vars: &Vars, writable: &Writable) -> Result<Cli, Error> {
+        self.clone().outside(writable.clone()).provide(vars).await
     }
 }
 

@@ -36,6 +36,10 @@ impl Layout {
         })
     }
 
+    pub(crate) fn root(&self) -> &Path {
+        &self.bootstrap
+    }
+
     /// `HOME` for npm and for probes.
     pub(crate) fn home(&self) -> PathBuf {
         self.bootstrap.join("npm").join("junie-runtime-home")

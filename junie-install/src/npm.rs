@@ -1,7 +1,7 @@
 //! The npm route, in the isolated install home.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use junie_env::Vars;
@@ -11,6 +11,7 @@ use crate::launcher::real_executable;
 use crate::layout::{Layout, Scratch, beside, create_dir, move_into_place};
 use crate::locks::epoch_millis;
 use crate::plan::Package;
+use crate::search::Settings;
 use crate::{Error, store};
 
 const TIMEOUT: Duration = Duration::from_secs(30 * 60);
@@ -55,10 +56,19 @@ pub(crate) async fn install(
     package: &Package,
     layout: &Layout,
     vars: &Vars,
-    folder: &Path,
+    settings: &Settings,
 ) -> Result<(), Error> {
-    let npm = which::which_in(&package.npm, vars.get("PATH"), folder)
-        .map_err(|_| Error::Npm("npm was not found".to_owned()))?;
+    let (writable, project) = (&settings.writable, &settings.project);
+    let project = std::path::absolute(project).map_err(Error::io(project))?;
+    let search_path = vars.get("PATH").unwrap_or_default();
+    let npm = writable
+        .program(&package.npm, &project, search_path)?
+        .ok_or_else(|| Error::Npm("npm was not found".to_owned()))?;
+    let mut spec = package.spec();
+    if let Some(path) = package.path(&project) {
+        writable.check("the package", &path)?;
+        spec = path.to_string_lossy().into_owned();
+    }
     let prefix = layout.npm_prefix(package);
     create_dir(&layout.home())?;
     let scratch = Scratch::new(beside(
@@ -69,10 +79,15 @@ pub(crate) async fn install(
     let command = Command::new(npm)
         .args(["install", "--prefix"])
         .args([&scratch.0]);
-    let command = command.args(["--no-save", "--no-audit", "--no-fund", &package.spec()]);
+    let command = command.args(["--no-save", "--no-audit", "--no-fund", &spec]);
     let command = command
-        .envs(environment(layout, vars).iter())
-        .current_dir(folder)
+        .envs(writable.environment(environment(layout, vars).iter()))
+        // In the project, a version manager's shim would obey files that Junie can write.
+        .current_dir(if writable.is_empty() {
+            &project
+        } else {
+            &scratch.0
+        })
         .timeout(TIMEOUT);
     let exit = command
         .output()

@@ -47,6 +47,15 @@ impl Package {
         format!("{name}@{}", self.version)
     }
 
+    /// Where the package is, if its name is a path. A relative one starts at `project`.
+    pub(crate) fn path(&self, project: &Path) -> Option<PathBuf> {
+        let name = &self.name;
+        let is_path = name.starts_with(['.', '/']) || name.ends_with(".tgz") && !name.contains(':');
+        let path = (name.strip_prefix("file:")).or(is_path.then_some(name))?;
+        // npm expands the `~` itself.
+        (!path.starts_with('~')).then(|| project.join(path))
+    }
+
     /// Junie's build, if the version is one: 2651.4 for 2651.4.0.
     pub(crate) fn build(&self) -> Option<String> {
         let spec = self.spec();

@@ -10,6 +10,7 @@ use junie_protocol::CliVersion;
 
 use crate::Error;
 use crate::layout::{self, Layout};
+use crate::search::Settings;
 
 const MAX_QUOTED_BYTES: usize = 300;
 
@@ -22,8 +23,9 @@ pub(crate) async fn run(
     executable: &Path,
     layout: &Layout,
     vars: &Vars,
-    timeout: Duration,
+    settings: &Settings,
 ) -> Result<CliVersion, Error> {
+    let timeout = settings.patience.probe;
     let failure = |reason: String, cause| Error::Probe {
         path: executable.to_owned(),
         reason,
@@ -37,7 +39,9 @@ pub(crate) async fn run(
     let env = vars.isolated(&layout.home(), &layout.store(), []);
     let command = Command::new(executable)
         .args(["--version"])
-        .envs(env.iter())
+        .envs(settings.writable.environment(env.iter()))
+        // In the project, a wrapper or a version manager's shim could pick up Junie's files.
+        .current_dir("/")
         .timeout(timeout)
         .grace(Duration::ZERO);
     let captured = command

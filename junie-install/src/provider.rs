@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use async_trait::async_trait;
 use junie_env::Vars;
 use junie_protocol::CliVersion;
+use junie_trust::Writable;
 
 use crate::Error;
 
@@ -36,6 +37,18 @@ pub trait CliProvider: Send + Sync {
     ///
     /// Any [`Error`]: Junie is missing, cannot be installed, gives no version or is another build.
     async fn provide(&self, vars: &Vars) -> Result<Cli, Error>;
+
+    /// Like [`provide`](Self::provide), for a turn whose sandbox lets Junie write in `writable`.
+    /// A provider that runs a program should override it, and run none from there.
+    ///
+    /// # Errors
+    ///
+    /// As `provide`, and [`Error::Untrusted`] if Junie could have written its own program.
+    async fn provide_outside(&self, vars: &Vars, writable: &Writable) -> Result<Cli, Error> {
+        let cli = self.provide(vars).await?;
+        writable.check_program("Junie's program", &cli.executable)?;
+        Ok(cli)
+    }
 }
 
 #[async_trait]

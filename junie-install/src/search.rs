@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use junie_env::{NetworkConfig, Platform, Vars};
+use junie_trust::Writable;
 
 use crate::download::{Download, proxy_for};
 use crate::launcher::real_executable;
@@ -22,6 +23,7 @@ pub(crate) struct Settings {
     pub(crate) project: PathBuf,
     pub(crate) network: NetworkConfig,
     pub(crate) proxy: Option<String>,
+    pub(crate) writable: Writable,
     pub(crate) on_progress: Arc<dyn Fn(Progress) + Send + Sync>,
     pub(crate) release: Option<Release>,
     pub(crate) patience: Patience,
@@ -54,6 +56,9 @@ impl<'s> Search<'s> {
             Some(chosen) => (chosen, Layout::one_works(vars).ok()),
             None => (Layout::one_works(vars)?, None),
         };
+        settings
+            .writable
+            .check("the install folder", layout.root())?;
         Ok(Self {
             settings,
             vars,
@@ -109,19 +114,17 @@ impl<'s> Search<'s> {
     }
 
     async fn on_path(&self) -> Option<Result<Cli, Error>> {
-        // A relative entry would let a project bring its own `junie`.
-        let folders =
-            std::env::split_paths(self.vars.get("PATH")?).filter(|folder| folder.is_absolute());
-        let path = which::which_in(
-            "junie",
-            std::env::join_paths(folders).ok(),
-            &self.settings.project,
+        let writable = &self.settings.writable;
+        Some(
+            match writable.find_program("junie", self.vars.get("PATH")?) {
+                Ok(path) => self.users_own(&path?).await,
+                Err(untrusted) => Err(untrusted.into()),
+            },
         )
-        .ok()?;
-        Some(self.users_own(&path).await)
     }
 
     async fn users_own(&self, path: &Path) -> Result<Cli, Error> {
+        self.settings.writable.check("Junie's program", path)?;
         let stores = match self
             .layouts()
             .find(|layout| path.starts_with(layout.home()))
@@ -224,7 +227,7 @@ impl<'s> Search<'s> {
             self.report(Progress::RunningNpm);
             let (vars, network) = self.network();
             let vars = npm::exempting(vars, &network.no_proxy);
-            npm::install(package, &self.layout, &vars, &self.settings.project).await?;
+            npm::install(package, &self.layout, &vars, self.settings).await?;
         }
         let admitted = async { self.admit(npm::installed(package, &self.layout)?).await }.await;
         // Another build is kept, so that `allowUnverified` needs no second download.
@@ -236,19 +239,15 @@ impl<'s> Search<'s> {
 
     /// The probe and the version gate.
     async fn admit(&self, executable: PathBuf) -> Result<Cli, Error> {
+        let writable = &self.settings.writable;
+        writable.check_program("Junie's program", &executable)?;
         let version = match probe::cached(&executable, &self.layout)
             .filter(|_| self.purpose == Purpose::Provide)
         {
             Some(version) => version,
             None => {
                 self.report(Progress::Probing);
-                probe::run(
-                    &executable,
-                    &self.layout,
-                    self.vars,
-                    self.settings.patience.probe,
-                )
-                .await?
+                probe::run(&executable, &self.layout, self.vars, self.settings).await?
             }
         };
         if !version.is_verified() && !self.settings.config.allow_unverified {

@@ -10,6 +10,7 @@ const ON_TOP: [&str; 2] = ["session", "adapter"];
 const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("codes", &[]),
     ("git", &[]),
+    ("trust", &[]),
     ("protocol", &[]),
     ("scrub", &[]),
     ("shell", &[]),
@@ -35,7 +36,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("snapshot", &[]),
     ("undo", &["snapshot"]),
     ("hooks", &["scrub", "process", "shell", "policy"]),
-    ("install", &["protocol", "env", "process"]),
+    ("install", &["protocol", "env", "process", "trust"]),
     ("fixtures", &[]),
 ];
 /// Every crate has errors and named values.
