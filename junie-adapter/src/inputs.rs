@@ -1,10 +1,12 @@
 //! Reads what the flags name: files as people save them.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use junie_document::TextError;
 use junie_session::Error;
 
 const CHUNK_BYTES: usize = 64 * 1024;
@@ -35,22 +37,16 @@ impl<'a> Input<'a> {
 
     /// All of it, as long as it is at most `limit` bytes of text.
     pub(crate) fn text(self, limit: usize) -> Result<String, Error> {
-        let mut bytes = Vec::new();
-        let read = self.open()?.take(limit as u64 + 1).read_to_end(&mut bytes);
-        read.map_err(|cause| self.unreadable(cause))?;
-        if bytes.len() > limit {
-            let problem = format!(
-                "is over {} MiB; check that it is the right one",
-                limit >> 20
-            );
-            return Err(self.error(junie_codes::INPUT_TOO_LARGE, &problem));
-        }
-        String::from_utf8(bytes).map_err(|_| {
-            self.error(
-                junie_codes::INPUT_NOT_TEXT,
-                "is not UTF-8 text; save it as UTF-8",
-            )
-        })
+        junie_document::read_text(self.open()?, limit).map_err(|cause| self.refusal(&cause))
+    }
+
+    /// The same, with U+FFFD for what is not UTF-8.
+    pub(crate) fn lossy_text(self, limit: usize) -> Result<String, Error> {
+        junie_document::read_lossy_text(self.open()?, limit).map_err(|cause| self.refusal(&cause))
+    }
+
+    fn refusal(self, cause: &TextError) -> Error {
+        self.error(cause.code(), &cause.to_string())
     }
 
     /// Hands it over piece by piece, for as long as `take` says that it wants more.
@@ -77,10 +73,18 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn unreadable(self, cause: io::Error) -> Error {
-        self.error(
-            junie_codes::INPUT_UNREADABLE,
-            &format!("cannot be read: {cause}; check its path"),
-        )
+        self.refusal(&cause.into())
+    }
+
+    pub(crate) fn empty(self, advice: &str) -> Error {
+        self.error(junie_codes::INPUT_EMPTY, &format!("is empty; {advice}"))
+    }
+
+    pub(crate) fn name(self) -> Cow<'a, str> {
+        match self.is_stdin() {
+            true => "stdin".into(),
+            false => self.path.to_string_lossy(),
+        }
     }
 
     pub(crate) fn is_stdin(self) -> bool {

@@ -26,6 +26,8 @@ codes! {
     INPUT_UNREADABLE = "junie_input_unreadable": Refusal;
     /// A file that a flag names is not text.
     INPUT_NOT_TEXT = "junie_input_not_text": Refusal;
+    /// An attachment, or the config file that a flag names, is empty.
+    INPUT_EMPTY = "junie_input_empty": Refusal;
     /// A file that a flag names is over its size limit.
     INPUT_TOO_LARGE = "junie_input_too_large": Refusal;
     /// A config does not parse, or has a wrong key or value.
@@ -54,8 +56,8 @@ codes! {
     ATTACHMENT_INVALID = "junie_attachment_invalid": Refusal;
     /// An image or a file in a host's message is over its size limit.
     ATTACHMENT_TOO_LARGE = "junie_attachment_too_large": Refusal;
-    /// Data waits on stdin, and `run` has a prompt and no `--attach -`.
-    STDIN_IGNORED = "junie_stdin_ignored": Warning;
+    /// Data arrived on stdin after `run` had started the turn without it.
+    STDIN_IGNORED = "junie_stdin_ignored": Failure;
     /// An extra option for Junie is reserved, is not a flag, or holds a secret.
     OPTION_REFUSED = "junie_option_refused": Refusal;
     /// The project's folder does not exist.
@@ -174,8 +176,8 @@ codes! {
     OUTPUT_INVALID = "junie_output_invalid": Failure;
     /// The verify command failed.
     VERIFY_FAILED = "junie_verify_failed": Failure;
-    /// Junie gave no answer, as happens at its step limit.
-    EMPTY_RESULT = "junie_empty_result": Warning;
+    /// Junie gave no answer, as happens at its step limit. It is only a warning if Junie made its closing call.
+    EMPTY_RESULT = "junie_empty_result": Failure, Warning;
 
     // Installing Junie
     /// Junie is not installed, or is not where the settings say.

@@ -4,7 +4,8 @@ use junie_protocol::Problem;
 use serde_json::{Map, Value};
 
 use crate::Error;
-use crate::unknown_keys::{refuse_lost_indentation, resembles};
+use crate::guards::GUARDS;
+use crate::unknown_keys::{misspelt, refuse_lost_indentation, resembles};
 
 /// One Works keeps these in the same entry, for itself.
 #[rustfmt::skip]
@@ -14,8 +15,8 @@ const HOST_KEYS: [&str; 7] = [
 ];
 /// What is under these keys is somebody else's format, and is left as it is.
 const FOREIGN_SECTIONS: [&str; 2] = ["configContent", "outputSchema"];
-/// Guards that do nothing beside the entry.
-const PLACED_GUARDS: [&str; 3] = ["policy", "sandbox", "verify"];
+/// The keys under which the entry lies in a One Works config.
+const WAY_IN: [&str; 2] = ["adapters", "junie"];
 
 /// The keys that are meant for the adapter.
 pub(crate) struct Entry {
@@ -53,9 +54,15 @@ impl Entry {
     }
 }
 
-fn locate(document: &Value) -> Result<(String, Map<String, Value>), Error> {
+pub(crate) fn locate(document: &Value) -> Result<(String, Map<String, Value>), Error> {
     let (mut prefix, mut entry) = (String::new(), document);
-    for key in ["adapters", "junie"] {
+    for key in WAY_IN {
+        let mut keys = entry.as_object().into_iter().flat_map(Map::keys);
+        if entry.get(key).is_none()
+            && let Some(slip) = keys.find(|other| is_slip_for(other, key))
+        {
+            return Err(misspelt(&format!("{prefix}{slip}"), key));
+        }
         if entry.is_object() && (entry.get(key).is_some() || !prefix.is_empty()) {
             (prefix, entry) = (format!("{prefix}{key}."), &entry[key]);
         }
@@ -72,6 +79,11 @@ fn locate(document: &Value) -> Result<(String, Map<String, Value>), Error> {
             )))
         }
     }
+}
+
+/// `junie-work` is no slip, but the name of another instance, and `junieVersion` no entry.
+fn is_slip_for(typed: &str, key: &str) -> bool {
+    typed.len() <= key.len() + 1 && resembles(typed, key)
 }
 
 /// The adapters of a One Works config, if Junie is not among them.
@@ -96,7 +108,14 @@ fn refuse_misplaced_guards(
         let mut others = other_adapters(document).into_iter().flatten();
         guard == "policy" && others.any(|(_, other)| !other[guard].is_null())
     };
-    for guard in PLACED_GUARDS {
+    // A provider that is left out sends the code to another cloud.
+    let guards = GUARDS.iter().filter(|guard| guard.is_ours_anywhere);
+    let is_provider_at_top =
+        top.is_some_and(|top| top.get("provider").is_some_and(Value::is_string));
+    for guard in guards
+        .map(|guard| guard.key)
+        .chain(is_provider_at_top.then_some("provider"))
+    {
         if entry.get(guard).is_none_or(Value::is_null)
             && (is_at_top(guard) || is_with_another(guard))
         {

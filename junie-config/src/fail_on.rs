@@ -18,11 +18,16 @@ impl WarningCode {
     }
 }
 
+/// To name a failure changes nothing, so a script stays valid when a warning becomes one.
+fn can_be_named(code: &Code) -> bool {
+    code.can_be(Kind::Warning) || code.can_be(Kind::Failure)
+}
+
 impl FromStr for WarningCode {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let code = Code::find(text).filter(|code| code.can_be(Kind::Warning));
+        let code = Code::find(text).filter(can_be_named);
         code.map(|code| Self(code.name)).ok_or_else(|| {
             Error::invalid("no warning has this code; give one such as junie_empty_result or junie_tool_denied")
         })
@@ -43,9 +48,7 @@ impl schemars::JsonSchema for WarningCode {
     }
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        let warnings = junie_codes::ALL
-            .iter()
-            .filter(|code| code.can_be(Kind::Warning));
+        let warnings = junie_codes::ALL.iter().filter(|code| can_be_named(code));
         let mut names: Vec<&str> = warnings.map(|code| code.name).collect();
         names.sort_unstable();
         schemars::json_schema!({ "type": "string", "enum": names })

@@ -8,11 +8,13 @@ use junie_hooks::PolicyConfig;
 use junie_install::{CliConfig, Installer};
 use junie_protocol::{AgentMode, Effort, Problem, Provider};
 use junie_share::{Sandboxing, Share, Sharing};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use crate::fail_on::WarningCode;
+use crate::guards::GUARDS;
 use crate::limits::Limits;
+use crate::permissions::Permissions;
 use crate::sandbox::{SandboxConfig, SandboxMode};
 
 /// The `junie` entry under One Works' `adapters`. Every key is optional.
@@ -55,8 +57,10 @@ pub struct Config {
     pub project_assets: bool,
     /// Leaves the processes that a completed turn started, such as a build daemon. They hold the key.
     pub keep_daemons: bool,
-    /// A shell line that must pass before a turn counts.
-    pub verify: Option<String>,
+    /// A shell command that must pass before a turn counts, or a list of them.
+    #[serde(deserialize_with = "one_or_more")]
+    #[schemars(with = "OneOrMore")]
+    pub verify: Vec<String>,
     /// A JSON Schema that the answer must fit, or the path of a file that holds one.
     pub output_schema: Option<Value>,
     /// The codes of the warnings that fail a turn.
@@ -65,20 +69,36 @@ pub struct Config {
     pub history: Option<bool>,
     /// Timeouts, sizes and budgets.
     pub limits: Limits,
+    /// What stood beside `adapters` in a file.
+    #[serde(skip)]
+    pub permissions: Permissions,
     #[serde(skip)]
     pub(crate) warnings: Vec<Problem>,
 }
 
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected a command in quotes, or a list of commands"
+)]
+#[schemars(inline)]
+enum OneOrMore {
+    One(String),
+    More(Vec<String>),
+}
+
+fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    Ok(match OneOrMore::deserialize(deserializer)? {
+        OneOrMore::One(command) => vec![command],
+        OneOrMore::More(commands) => commands,
+    })
+}
+
 impl Config {
-    /// The keys that switch a guard on. A key that nearly names one of them is refused.
-    pub const GUARDS: &[&str] = &[
-        "policy",
-        "sandbox",
-        "limits",
-        "verify",
-        "outputSchema",
-        "failOn",
-    ];
+    /// The keys that switch a guard on.
+    pub fn guards() -> impl Iterator<Item = &'static str> {
+        GUARDS.iter().map(|guard| guard.key)
+    }
 
     /// One for each key that was not understood. A session's first turn reports them too.
     pub fn warnings(&self) -> &[Problem] {

@@ -3,14 +3,16 @@
 use std::fmt;
 use std::str::FromStr;
 
+use junie_env::PassedSecret;
 use junie_hooks::PolicyConfig;
 use junie_protocol::Problem;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::Error;
-use crate::entry::Entry;
+use crate::entry::{Entry, locate};
 use crate::keys::Config;
 use crate::merge::{Layer, merge};
+use crate::permissions::{self, Permissions};
 use crate::reading::read;
 
 /// Builds one [`Config`] from several sources, the most general first.
@@ -23,17 +25,32 @@ pub struct ConfigLayers {
     keys: Map<String, Value>,
     /// The `policy.command` of each layer that has one. They all run.
     commands: Vec<Vec<String>>,
+    permissions: Permissions,
     warnings: Vec<Problem>,
 }
 
 impl ConfigLayers {
-    /// Adds the text of a config file: YAML, or JSON that may have comments.
+    /// Adds the text of a config file: YAML, or JSON that may have comments. Of a whole One Works
+    /// config, its `junie` entry and its `permissions` are read.
     ///
     /// # Errors
     ///
-    /// `junie_config_invalid` if it does not parse, has a wrong value or misspells a guard.
-    pub fn file(self, text: &str) -> Result<Self, Error> {
-        let mut entry = Entry::find(&parse(text)?)?;
+    /// `junie_config_invalid` if it does not parse, has a wrong value or misspells a key.
+    pub fn file(mut self, text: &str) -> Result<Self, Error> {
+        let document = parse(text)?;
+        let mut entry = Entry::find(&document)?;
+        self.warnings.extend(self.permissions.add(&document)?);
+        // In a bare entry, that is the same section.
+        if let Some(section) = entry
+            .keys
+            .remove(permissions::KEY)
+            .filter(|_| !entry.prefix.is_empty())
+        {
+            self.warnings.extend(
+                self.permissions
+                    .add(&json!({ permissions::KEY: section }))?,
+            );
+        }
         if !entry.prefix.is_empty() {
             entry.keys.remove("model");
         }
@@ -45,25 +62,21 @@ impl ConfigLayers {
     ///
     /// # Errors
     ///
-    /// `junie_config_invalid` if it has a wrong value or misspells a guard.
+    /// `junie_config_invalid` if it has a wrong value or misspells a key.
     pub fn host_config(self, document: &Value) -> Result<Self, Error> {
         let mut entry = Entry::find(document)?;
         entry.keys.remove("model");
         self.add(entry, Layer::File, &[])
     }
 
-    /// Adds keys that were given for this run alone, such as flags. `own_guards` has the paths of
-    /// guards that the caller reads itself, so that a misspelling of one among `keys` is noticed.
+    /// Adds keys that were given for this run alone, such as flags. `own_keys` has the paths of
+    /// keys that the caller reads itself, so that a misspelling of one among `keys` is noticed.
     ///
     /// # Errors
     ///
-    /// `junie_config_invalid` if it has a wrong value or misspells a guard.
-    pub fn overrides(
-        self,
-        keys: Map<String, Value>,
-        own_guards: &[&'static str],
-    ) -> Result<Self, Error> {
-        self.add(Entry::bare(keys)?, Layer::Override, own_guards)
+    /// `junie_config_invalid` if it has a wrong value or misspells a key.
+    pub fn overrides(self, keys: Map<String, Value>, own_keys: &[&str]) -> Result<Self, Error> {
+        self.add(Entry::bare(keys)?, Layer::Override, own_keys)
     }
 
     /// The config that the layers add up to.
@@ -78,18 +91,14 @@ impl ConfigLayers {
             layer.command = command;
             config.policy.add_layer(layer);
         }
+        config.permissions = self.permissions;
         config.warnings = self.warnings;
         Ok(config)
     }
 
     /// Each layer is also read alone, so that a mistake is reported where it was made.
-    fn add(
-        mut self,
-        mut entry: Entry,
-        layer: Layer,
-        own_guards: &[&'static str],
-    ) -> Result<Self, Error> {
-        let alone = read(&entry.keys, &entry.prefix, own_guards)?;
+    fn add(mut self, mut entry: Entry, layer: Layer, own_keys: &[&str]) -> Result<Self, Error> {
+        let alone = read(&entry.keys, &entry.prefix, own_keys)?;
         if let Some(Value::Object(policy)) = entry.keys.get_mut("policy") {
             policy.remove("command");
         }
@@ -108,6 +117,21 @@ impl ConfigLayers {
 impl Config {
     /// The most text that is read as a config: 1 MiB.
     pub const MAX_BYTES: usize = 1_048_576;
+
+    /// The variables that the text of a config names in `passSecrets`, even if the rest of it is
+    /// wrong. A caller needs them first, to keep their values out of its own messages.
+    pub fn passed_secrets_in(text: &str) -> Vec<PassedSecret> {
+        let document = parse(text).unwrap_or_default();
+        let (_, keys) = locate(&document).unwrap_or_default();
+        let names = keys
+            .get("passSecrets")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten();
+        names
+            .filter_map(|name| name.as_str()?.parse().ok())
+            .collect()
+    }
 
     /// Takes a whole One Works config, its `adapters`, or just the `junie` entry.
     ///

@@ -3,12 +3,15 @@
 mod entry;
 mod error;
 mod fail_on;
+mod guards;
 mod keys;
 mod layers;
 mod limits;
 mod merge;
+mod permissions;
 mod reading;
 mod sandbox;
+mod sections;
 mod unknown_keys;
 
 pub use error::Error;
@@ -16,4 +19,5 @@ pub use fail_on::WarningCode;
 pub use keys::Config;
 pub use layers::ConfigLayers;
 pub use limits::Limits;
+pub use permissions::Permissions;
 pub use sandbox::{SandboxConfig, SandboxMode};

@@ -4,6 +4,8 @@
 use junie_protocol::Problem;
 use serde_json::{Map, Value};
 
+use crate::guards::{Order, order_at};
+
 /// Who made the later entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Layer {
@@ -12,32 +14,6 @@ pub(crate) enum Layer {
     /// The person who starts this turn, who can.
     Override,
 }
-
-/// How two values of a guard compare.
-enum Order {
-    /// From the weakest to the strictest.
-    Words(&'static [&'static str]),
-    SmallerIsStricter,
-    /// Neither is stricter, so the later one replaces the earlier.
-    Unordered,
-}
-
-const GUARDS: [(&str, Order); 8] = [
-    ("policy.preset", Order::Words(&["guarded", "read-only"])),
-    (
-        "policy.default",
-        Order::Words(&["allow", "ask", "deny", "block"]),
-    ),
-    ("policy.onAsk", Order::Words(&["ask", "deny"])),
-    (
-        "sandbox.mode",
-        Order::Words(&["off", "workspace", "read-only"]),
-    ),
-    ("limits.maxToolCalls", Order::SmallerIsStricter),
-    ("limits.maxSessionCostUsd", Order::SmallerIsStricter),
-    ("verify", Order::Unordered),
-    ("outputSchema", Order::Unordered),
-];
 
 /// Returns a warning for each guard that the two entries disagree on.
 pub(crate) fn merge(
@@ -63,7 +39,7 @@ fn merge_section(
             base.insert(key, new);
             continue;
         };
-        if let Some((_, order)) = GUARDS.iter().find(|(guard, _)| *guard == path) {
+        if let Some(order) = order_at(&path) {
             warnings.extend(merge_guard(&path, order, old, new, layer));
             continue;
         }
@@ -90,7 +66,7 @@ fn merge_guard(
     let is_weaker = match order {
         Order::Words(words) => rank(&new, words) < rank(old, words),
         Order::SmallerIsStricter => new.as_f64() > old.as_f64(),
-        Order::Unordered => new != *old,
+        Order::Unordered => !items(old).iter().all(|item| items(&new).contains(item)),
     };
     if is_weaker && layer == Layer::File && !matches!(order, Order::Unordered) {
         return Some(Problem::warning(
@@ -106,8 +82,16 @@ fn merge_guard(
     is_weaker.then(|| Problem::warning(junie_codes::GUARD_DROPPED, message))
 }
 
+/// One value counts as a list of one.
+fn items(value: &Value) -> &[Value] {
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
 fn rank(value: &Value, words: &[&str]) -> Option<usize> {
-    let letters = |word: &str| word.trim().replace(['-', '_'], "").to_lowercase();
-    let word = letters(value.as_str()?);
-    words.iter().position(|known| letters(known) == word)
+    let word = value.as_str()?;
+    words
+        .iter()
+        .position(|known| junie_words::is_same_word(word, known))
 }

@@ -2,16 +2,17 @@
 
 use serde_json::{Map, Value};
 
-use crate::Error;
 use crate::keys::Config;
 use crate::unknown_keys;
+use crate::{Error, sections};
 
 /// `prefix` goes before each key in a message.
 pub(crate) fn read(
     keys: &Map<String, Value>,
     prefix: &str,
-    more_guards: &[&'static str],
+    more_keys: &[&str],
 ) -> Result<Config, Error> {
+    sections::refuse_lists(keys, prefix)?;
     let mut unknown = Vec::new();
     let mut note_unknown =
         |path: serde_ignored::Path<'_>| unknown.push(path.to_string().replace(".?", ""));
@@ -21,7 +22,7 @@ pub(crate) fn read(
     // A misspelt key comes first, since it is often why a field is missing.
     let warnings = unknown
         .iter()
-        .map(|path| unknown_keys::judge(prefix, path, more_guards));
+        .map(|path| unknown_keys::judge(prefix, path, more_keys));
     let warnings = warnings.collect::<Result<_, _>>()?;
     let config = parsed.map_err(|error| {
         let (path, reason) = (error.path(), without_value(&error.inner().to_string()));
@@ -50,7 +51,7 @@ fn example(path: &str) -> Option<&'static str> {
 }
 
 /// serde quotes what it found and then says what it expected.
-fn without_value(message: &str) -> String {
+pub(crate) fn without_value(message: &str) -> String {
     match message.rsplit_once(", expected ") {
         Some((_, expected)) if expected.starts_with("struct ") => {
             "expected a map of keys".to_owned()

@@ -1,51 +1,76 @@
-//! What becomes of a key that nobody reads. If it may have been meant as a guard, it refuses.
+//! What becomes of a key that nobody reads. If it may have been meant as a real one, it refuses.
 
-use junie_hooks::PolicyConfig;
-use junie_policy::Rule;
 use junie_protocol::Problem;
-use schemars::JsonSchema;
 use serde_json::{Map, Value};
 
 use crate::Error;
-use crate::keys::Config;
-use crate::limits::Limits;
-use crate::sandbox::SandboxConfig;
+use crate::guards::is_guard;
+use crate::sections::keys_at;
 
-/// The warning for the unknown key at `path`, such as `sandbox.mdoe`. `policy` refuses its own, but for those of a rule.
+/// The warning for the unknown key at `path`, such as `sandbox.mdoe`.
 ///
-/// `more_guards` are the paths of guards that the caller reads itself.
-pub(crate) fn judge(prefix: &str, path: &str, more_guards: &[&str]) -> Result<Problem, Error> {
+/// `more_keys` are the paths of keys that the caller reads itself.
+pub(crate) fn judge(prefix: &str, path: &str, more_keys: &[&str]) -> Result<Problem, Error> {
     let (section, key) = path.rsplit_once('.').unwrap_or(("", path));
-    let advice = match section.split('.').collect::<Vec<_>>()[..] {
-        [""] => misspelt_guard(key, more_guards).or_else(|| misplaced_key(key)),
-        ["policy", ..] => Some(correction(key, &keys_of::<Rule>())),
-        ["sandbox", ..] => Some(correction(key, &keys_of::<SandboxConfig>())),
-        ["limits"] => likeliest(key, &keys_of::<Limits>())
-            .or_else(|| limit_by_subject(key))
-            .map(did_you_mean),
-        _ => likeliest(path, more_guards).map(did_you_mean),
-    };
-    match advice {
-        Some(advice) => Err(Error::invalid(format!(
-            "the key `{prefix}{path}` is unknown, so a guard would be off; {advice}"
-        ))),
-        None => Ok(Problem::warning(
-            junie_codes::CONFIG_UNKNOWN_KEY,
-            format!(
-                "the config key `{prefix}{path}` is unknown and has no effect; {}",
-                next_step(path)
-            ),
-        )),
+    let full_path = format!("{prefix}{path}");
+    let mut known = keys_at(section);
+    known.extend(more_keys.iter().filter_map(|own| {
+        let (own_section, own_key) = own.rsplit_once('.').unwrap_or(("", own));
+        (own_section == section).then_some(own_key)
+    }));
+    let by_subject = || limit_by_subject(key).filter(|_| section == "limits");
+    let top = path.split('.').next().unwrap_or_default();
+    // `limits` has other tools' harmless keys too.
+    let is_closed = !section.is_empty() && is_guard(top) && top != "limits";
+
+    if let Some(meant) = likeliest(key, &known).or_else(by_subject) {
+        Err(misspelt(&full_path, meant))
+    } else if is_closed {
+        let advice = format!("the keys there are `{}`", known.join("`, `"));
+        Err(refusal(&full_path, &advice))
+    } else if let Some(advice) = proper_place(section, key) {
+        Err(refusal(&full_path, &advice))
+    } else {
+        Ok(unread(&full_path))
     }
 }
 
-fn next_step(path: &str) -> &'static str {
-    match path {
-        "permissionMode" => "pass `--permission-mode`",
-        "permissions" => "only One Works applies those lists, so write `policy.rules`",
-        "mcpServers" => "pass the file as `--mcp-config`",
+pub(crate) fn misspelt(path: &str, meant: &str) -> Error {
+    refusal(path, &format!("did you mean `{meant}`?"))
+}
+
+fn refusal(path: &str, advice: &str) -> Error {
+    Error::invalid(format!(
+        "the key `{path}` is unknown, so its setting would be lost; {advice}"
+    ))
+}
+
+pub(crate) fn unread(path: &str) -> Problem {
+    let next_step = match path.rsplit('.').next() {
+        Some("permissionMode") => "pass `--permission-mode`",
+        Some("permissions") => {
+            "give these lists as the `permissions` of `start`, or write `policy.rules`"
+        }
+        Some("mcpServers") => "pass the file as `--mcp-config`",
         _ => "check its spelling",
+    };
+    Problem::warning(
+        junie_codes::CONFIG_UNKNOWN_KEY,
+        format!("the config key `{path}` is unknown and has no effect; {next_step}"),
+    )
+}
+
+/// Where a real key belongs that has slipped into a section, or out of one.
+fn proper_place(section: &str, key: &str) -> Option<String> {
+    let mut top_keys = keys_at("").into_iter();
+    if !section.is_empty() {
+        return top_keys
+            .any(|own| own == key)
+            .then(|| format!("move it out of `{section}`"));
     }
+    // Many formats have a `version` of their own.
+    let owner = top_keys.find(|owner| key != "version" && keys_at(owner).contains(&key))?;
+    Some(format!("put it under `{owner}`"))
 }
 
 /// Other tools have other names for the same limits, such as `maxBudgetUsd` and `timeout`.
@@ -61,55 +86,21 @@ fn limit_by_subject(key: &str) -> Option<&'static str> {
     Some(limit)
 }
 
-/// A guard with nothing under it and one of its keys beside it has lost its indentation.
+/// A section with nothing under it and one of its keys beside it has lost its indentation.
 pub(crate) fn refuse_lost_indentation(keys: &Map<String, Value>) -> Result<(), Error> {
-    let sections = [
-        ("policy", keys_of::<PolicyConfig>()),
-        ("sandbox", keys_of::<SandboxConfig>()),
-        ("limits", keys_of::<Limits>()),
-    ];
-    for (section, own_keys) in sections {
-        let stray = own_keys.iter().find(|key| keys.contains_key(*key));
-        if let (Some(Value::Null), Some(key)) = (keys.get(section), stray) {
+    for (section, _) in keys.iter().filter(|(_, value)| value.is_null()) {
+        let mut own_keys = keys_at(section).into_iter().filter(|_| !section.is_empty());
+        if let Some(key) = own_keys.find(|key| keys.contains_key(*key)) {
             return Err(Error::invalid(format!(
-                "`{section}` is empty, so a guard would be off; indent `{key}` under it"
+                "`{section}` is empty, so its settings would be lost; indent `{key}` under it"
             )));
         }
     }
     Ok(())
 }
 
-fn misspelt_guard(key: &str, more_guards: &[&str]) -> Option<String> {
-    likeliest(key, &[Config::GUARDS, more_guards].concat()).map(did_you_mean)
-}
-
-/// A guard's own key, such as `preset`, that has slipped out of its section.
-fn misplaced_key(key: &str) -> Option<String> {
-    let sections = [
-        ("policy", &["preset", "rules", "onAsk"][..]),
-        ("limits", &["maxToolCalls", "maxSessionCostUsd"]),
-        ("sandbox", &["hide"]),
-    ];
-    let (section, _) = sections.iter().find(|(_, keys)| keys.contains(&key))?;
-    Some(format!("put it under `{section}`"))
-}
-
-fn correction(key: &str, known: &[String]) -> String {
-    likeliest(key, known).map_or_else(
-        || format!("the keys there are `{}`", known.join("`, `")),
-        did_you_mean,
-    )
-}
-
-fn did_you_mean(key: &str) -> String {
-    format!("did you mean `{key}`?")
-}
-
-fn likeliest<'k>(key: &str, known: &'k [impl AsRef<str>]) -> Option<&'k str> {
-    let near = known
-        .iter()
-        .map(AsRef::as_ref)
-        .filter(|name| resembles(key, name));
+pub(crate) fn likeliest<'k>(key: &str, known: &[&'k str]) -> Option<&'k str> {
+    let near = known.iter().copied().filter(|name| resembles(key, name));
     near.min_by_key(|name| strsim::osa_distance(&plain(key), &plain(name)))
 }
 
@@ -129,15 +120,4 @@ pub(crate) fn resembles(key: &str, name: &str) -> bool {
 fn plain(key: &str) -> String {
     let letters = key.chars().filter(|letter| letter.is_alphanumeric());
     letters.flat_map(char::to_lowercase).collect()
-}
-
-/// The keys of a section, in the order of their declaration.
-fn keys_of<Section: JsonSchema>() -> Vec<String> {
-    let schema = schemars::schema_for!(Section);
-    let properties = schema.get("properties").and_then(Value::as_object);
-    properties
-        .into_iter()
-        .flat_map(Map::keys)
-        .cloned()
-        .collect()
 }

@@ -18,6 +18,9 @@ pub enum TextError {
     /// It is neither UTF-8 nor UTF-16 with a byte order mark.
     #[error("is not UTF-8 text; save it as UTF-8")]
     NotText,
+    /// It has a NUL byte.
+    #[error("is binary, since it has a NUL byte; give text, as UTF-8 or as UTF-16 with a BOM")]
+    Binary,
 }
 
 impl TextError {
@@ -26,7 +29,7 @@ impl TextError {
         match self {
             Self::Unreadable(_) => junie_codes::INPUT_UNREADABLE,
             Self::TooLarge(_) => junie_codes::INPUT_TOO_LARGE,
-            Self::NotText => junie_codes::INPUT_NOT_TEXT,
+            Self::NotText | Self::Binary => junie_codes::INPUT_NOT_TEXT,
         }
     }
 }
@@ -46,12 +49,29 @@ pub fn decoded(source: impl Read) -> impl Read {
 ///
 /// If it cannot be read, is too long, or is not UTF-8. It stops reading at the limit.
 pub fn read_text(source: impl Read, limit: usize) -> Result<String, TextError> {
+    String::from_utf8(read_bytes(source, limit)?).map_err(|_| TextError::NotText)
+}
+
+/// Like [`read_text`], with U+FFFD for what is not UTF-8. A diff has the encodings of all its files.
+///
+/// # Errors
+///
+/// If it cannot be read, is too long, or has a NUL byte.
+pub fn read_lossy_text(source: impl Read, limit: usize) -> Result<String, TextError> {
+    let bytes = read_bytes(source, limit)?;
+    if bytes.contains(&0) {
+        return Err(TextError::Binary);
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn read_bytes(source: impl Read, limit: usize) -> Result<Vec<u8>, TextError> {
     let mut bytes = Vec::new();
     source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit {
         return Err(TextError::TooLarge(limit));
     }
-    String::from_utf8(bytes).map_err(|_| TextError::NotText)
+    Ok(bytes)
 }
 
 /// The [`decoded`] text of a file.

@@ -30,7 +30,9 @@ pub(crate) fn lasting_guards(settings: &Settings) -> Vec<String> {
 }
 
 fn standing_policy(settings: &Settings) -> Policy {
-    let policy = Policy::new(settings.config().policy.clone()).lists(&settings.options.permissions);
+    let policy = Policy::new(settings.config().policy.clone())
+        .lists(&settings.options.permissions)
+        .lists(&settings.config().permissions.lists);
     settings
         .boundaries
         .handlers

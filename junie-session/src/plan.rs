@@ -152,9 +152,15 @@ fn warnings(task: &Task, settings: &Settings, memory: &Memory, facts: &Facts) ->
 
 /// An entry under `ask` or `deny` that is not understood refuses the turn instead.
 fn unread_permissions(settings: &Settings) -> impl Iterator<Item = Problem> {
-    let entries = settings.options.permissions.check().unwrap_or_default();
-    entries.into_iter().map(|entry| {
-        let message = format!("the host's `allow` entry `{entry}` is not understood, and allows nothing; check its spelling");
+    let lists = [
+        &settings.options.permissions,
+        &settings.config().permissions.lists,
+    ];
+    let entries = lists
+        .into_iter()
+        .flat_map(|lists| lists.check().unwrap_or_default());
+    entries.map(|entry| {
+        let message = format!("the `allow` entry `{entry}` of `permissions` is not understood, and allows nothing; check its spelling");
         Problem::warning(junie_codes::CONFIG_KEY_DROPPED, message)
     })
 }

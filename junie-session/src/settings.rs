@@ -145,19 +145,15 @@ fn refuse_keys_in_arguments(
 
 /// A check that could never fail must not pass for a guard.
 fn refuse_blind_checks(config: &Config, invocation: &Invocation) -> Result<(), Error> {
-    if config
-        .verify
-        .as_ref()
-        .is_some_and(|line| line.trim().is_empty())
-    {
+    if config.verify.iter().any(|line| line.trim().is_empty()) {
         return Err(Error::invalid_config(
             "`verify` is blank, so it would always pass; give a command, or leave it out",
         ));
     }
     let has_lines = |line: &String| line.trim().contains(['\r', '\n']);
-    if cfg!(windows) && config.verify.as_ref().is_some_and(has_lines) {
+    if cfg!(windows) && config.verify.iter().any(has_lines) {
         return Err(Error::invalid_config(
-            "`verify` has several lines, and `cmd` would run only the first; join them with `&&`",
+            "`verify` has several lines, and `cmd` would run only the first; make each a command of the list",
         ));
     }
     let needs_stream = [

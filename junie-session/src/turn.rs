@@ -62,6 +62,12 @@ impl Turn {
         let _ = self.requests.send(Request::Warn(warning));
     }
 
+    /// Stops Junie and fails the turn with an error of the host's own, unless the turn is over.
+    /// Its message must hold no secret.
+    pub fn fail(&self, problem: Problem) {
+        let _ = self.requests.send(Request::Fail(problem));
+    }
+
     /// Ends when Junie has gone and the keys are masked, whether or not the events are being read.
     pub fn over(&self) -> impl Future<Output = ()> + Send + use<> {
         let mut running = self.running.clone();

@@ -62,13 +62,16 @@ fn user_config_folder() -> Result<PathBuf, Error> {
 }
 
 impl SetupArgs {
+    fn named_config(&self) -> Option<PathBuf> {
+        let from_variable = || std::env::var_os(CONFIG_VARIABLE).filter(|path| !path.is_empty());
+        self.config
+            .clone()
+            .or_else(|| from_variable().map(PathBuf::from))
+    }
+
     /// The files that the settings come from, the most general first.
     pub(crate) fn config_files(&self) -> Vec<PathBuf> {
-        let from_variable = || std::env::var_os(CONFIG_VARIABLE).filter(|path| !path.is_empty());
-        let named = self
-            .config
-            .clone()
-            .or_else(|| from_variable().map(PathBuf::from));
+        let named = self.named_config();
         let real = |file: &PathBuf| file.canonicalize().unwrap_or_else(|_| file.clone());
         let folder = user_config_folder().ok().filter(|_| !self.no_user_config);
         let mut files: Vec<_> = folder.iter().flat_map(|it| existing_configs(it)).collect();
@@ -85,9 +88,11 @@ impl SetupArgs {
                 true => error.into(),
                 false => Error::new(error.code(), format!("{}: {error}", path.display())),
             };
-            layers = layers
-                .file(&input.text(Config::MAX_BYTES)?)
-                .map_err(in_file)?;
+            let text = input.text(Config::MAX_BYTES)?;
+            if text.trim().is_empty() && self.named_config().as_ref() == Some(&path) {
+                return Err(input.empty("check what made it, or write `{}` in it for the defaults"));
+            }
+            layers = layers.file(&text).map_err(in_file)?;
         }
         Ok(layers)
     }

@@ -37,8 +37,8 @@ pub(crate) struct RunArgs {
     #[arg(long, default_value = "stream", value_parser = Words::of(Mode::ALL))]
     pub(crate) mode: String,
     /// `plan` asks for a plan and denies the file-writing tools
-    #[arg(long, value_name = "MODE", default_value = "default", value_parser = Words::of(PermissionMode::ALL))]
-    pub(crate) permission_mode: String,
+    #[arg(long, value_name = "MODE", value_parser = Words::of(PermissionMode::ALL))]
+    pub(crate) permission_mode: Option<String>,
     /// Instructions for this turn
     #[arg(long, value_name = "FILE")]
     pub(crate) system_prompt_file: Option<PathBuf>,

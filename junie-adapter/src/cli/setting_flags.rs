@@ -1,9 +1,11 @@
 //! The flags that set a config key. One row here gives the flag, its help and its effect.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use junie_assets::ModelProfile;
 use junie_policy::Preset;
 use junie_protocol::{Effort, Provider};
 use junie_session::sandbox::SandboxMode;
@@ -72,7 +74,7 @@ const FLAGS: &[SettingFlag] = &[
     flag("keep-daemons", "keepDaemons", Takes::Nothing(true), "Leave running what a completed turn started"),
     flag("output-schema", "outputSchema", Takes::One("FILE"), "Demand an answer that fits this JSON Schema")
         .read_by(schema_file),
-    flag("verify", "verify", Takes::One("COMMAND"), "A shell line that must pass before the turn counts"),
+    flag("verify", "verify", Takes::Many("COMMAND"), "A shell command that must pass before the turn counts; may be repeated"),
     flag("fail-on", "failOn", Takes::Many("CODE"), "Fail the turn on this warning; may be repeated"),
     flag("timeout", "limits.turnTimeout", Takes::One("DURATION"), "Fail the turn after this long, such as 90s or 30m")
         .read_by(timeout),
@@ -152,6 +154,35 @@ impl SettingFlags {
             layers = layers.overrides(flag.entry(value), &[]).map_err(named)?;
         }
         Ok(layers)
+    }
+
+    /// Whoever names a model profile in a flag does not expect the code to go to the default cloud.
+    pub(crate) fn choose_profile(&self, config: &mut Config) -> Result<(), Error> {
+        let files = self
+            .0
+            .get_many::<String>("model-profile")
+            .into_iter()
+            .flatten();
+        let names: BTreeSet<&str> = files
+            .filter_map(|file| ModelProfile::name_of(Path::new(file)))
+            .collect();
+        let model = self.0.get_one::<String>("model").map(|model| model.trim());
+        let is_chosen = |name: &&str| config.model == Some(format!("custom:{name}"));
+        let advice = match (model.filter(|model| !model.is_empty()), names.first()) {
+            (Some(model), _) if names.contains(model) => format!(
+                "`--model {model}` would be one of Junie's own models; write `--model custom:{model}` for the profile"
+            ),
+            (Some(_), _) | (_, None) => return Ok(()),
+            (None, Some(name)) if names.len() == 1 => {
+                config.model = Some(format!("custom:{name}"));
+                return Ok(());
+            }
+            (None, Some(_)) if names.iter().any(is_chosen) => return Ok(()),
+            (None, Some(name)) => format!(
+                "`--model-profile` names several profiles; choose one, as in `--model custom:{name}`"
+            ),
+        };
+        Err(Error::new(junie_codes::MODEL_INVALID, advice))
     }
 }
 

@@ -111,7 +111,8 @@ impl<'a> Trial<'a> {
     ) -> Result<Self, Error> {
         // The user's own guards and review would change what the checks see.
         (config.policy, config.review) = (PolicyConfig::default(), false);
-        (config.verify, config.output_schema) = (None, None);
+        (config.verify, config.output_schema) = (Vec::new(), None);
+        config.permissions = Default::default();
         config.fail_on.clear();
         config.limits = Limits::default();
         config.limits.turn_timeout = Some(TURN_TIMEOUT);

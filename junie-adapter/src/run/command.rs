@@ -8,7 +8,8 @@ use junie_scrub::KnownSecrets;
 use junie_session::{Error, Session, Turn};
 
 use super::next_command::next_command;
-use super::{prompt, settings, stdin};
+use super::prompt::{self, Task};
+use super::{settings, stdin};
 use crate::cli::RunArgs;
 use crate::signals::{self, Interrupts};
 use crate::status::Status;
@@ -45,7 +46,7 @@ pub(crate) async fn run(args: RunArgs, secrets: &KnownSecrets) -> Result<Status,
     let prepared = run.prepare();
     let mut interrupts = Interrupts::listen()?;
     let turn = match prepared {
-        Ok((session, prompt)) => run.turn(&session, prompt, mode, &mut interrupts).await,
+        Ok((session, task)) => run.turn(&session, task, mode, &mut interrupts).await,
         Err(refusal) => Err(refusal),
     };
     let ended = turn.unwrap_or_else(|refusal| {
@@ -70,7 +71,7 @@ impl Ended {
 }
 
 impl Run<'_> {
-    fn prepare(&self) -> Result<(Session, Option<String>), Error> {
+    fn prepare(&self) -> Result<(Session, Task), Error> {
         let mode = self.args.mode.parse()?;
         let builder = settings::builder(self.args, mode, &self.status_line)?;
         Ok((builder.build()?, prompt::read(self.args, mode)?))
@@ -79,17 +80,16 @@ impl Run<'_> {
     async fn turn(
         &self,
         session: &Session,
-        prompt: Option<String>,
+        task: Task,
         mode: Mode,
         interrupts: &mut Interrupts,
     ) -> Result<Ended, Error> {
         signals::pause_on_ctrl_z(Control::clone(session.control()))?;
         let turn = tokio::select! {
-            turn = self.start(session, prompt, mode) => turn?,
+            turn = self.start(session, task.text, mode) => turn?,
             () = interrupts.next() => return Ok(Ended::before_start(&Report::new(Outcome::Cancelled), mode)),
         };
-        let watches_stdin = mode != Mode::Direct && !prompt::uses_stdin(self.args);
-        let ended = self.follow(turn, interrupts, watches_stdin).await;
+        let ended = self.follow(turn, interrupts, task.is_stdin_silent).await;
         let suggestion = (!self.args.setup.json && mode != Mode::Direct)
             .then(|| self.suggestion(session))
             .flatten();
@@ -125,7 +125,7 @@ impl Run<'_> {
         mut watches_stdin: bool,
     ) -> Ended {
         let mut was_interrupted = false;
-        let mut has_input = std::pin::pin!(stdin::ignored_input());
+        let mut late_input = std::pin::pin!(stdin::late_input());
         let mut over = std::pin::pin!(turn.over());
         loop {
             let next = async {
@@ -140,9 +140,9 @@ impl Run<'_> {
                     was_interrupted = true;
                     turn.cancel();
                 }
-                warning = &mut has_input, if watches_stdin => {
+                problem = &mut late_input, if watches_stdin => {
                     watches_stdin = false;
-                    turn.warn(warning);
+                    turn.fail(problem);
                 }
                 () = &mut over => break,
                 next = next => match next {

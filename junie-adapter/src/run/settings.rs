@@ -21,10 +21,15 @@ pub(super) fn builder(
     status_line: &StatusLine,
 ) -> Result<SessionBuilder, Error> {
     prompt::check_stdin(args)?;
-    let config = args
+    let mut config = args
         .settings
         .lay_over(args.setup.config_layers()?)?
         .build()?;
+    args.settings.choose_profile(&mut config)?;
+    let permission_mode = match &args.permission_mode {
+        Some(mode) => mode.parse()?,
+        None => config.permissions.mode.unwrap_or_default(),
+    };
     let (project, state_dir) = (args.place.project(), args.place.state_dir()?);
     let continuation = match (args.recover, args.resume) {
         (true, _) => Continuation::Recover,
@@ -47,7 +52,7 @@ pub(super) fn builder(
         .config(config)
         .guard_files(args.setup.config_files())
         .mode(mode)
-        .permission_mode(args.permission_mode.parse()?)
+        .permission_mode(permission_mode)
         .assets(assets(args)?)
         .activity(has_person && status_line.is_live())
         .extra_options(&args.extra_options);

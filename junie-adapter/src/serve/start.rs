@@ -21,7 +21,7 @@ const OWN_GUARDS: [&str; 6] = [
 /// What `hello` promises.
 pub(super) fn enforced_guards() -> Vec<&'static str> {
     let is_enforced = |guard: &&str| *guard != "sandbox" || junie_sandbox::is_available();
-    let guards = Config::GUARDS.iter().copied().filter(is_enforced);
+    let guards = Config::guards().filter(is_enforced);
     guards
         .chain(OWN_GUARDS)
         .filter(|path| !path.contains('.'))
@@ -87,7 +87,14 @@ fn config(start: &Start) -> Result<Config, Error> {
         );
     }
     let layers = ConfigLayers::default().host_config(&start.config)?;
-    Ok(layers.overrides(overrides, &OWN_GUARDS)?.build()?)
+    // The schema is made only when there is a field to compare with it.
+    let schema = (!start.other_fields.is_empty()).then(|| schemars::schema_for!(Start));
+    let fields = schema
+        .iter()
+        .filter_map(|it| it.get("properties")?.as_object());
+    let fields = fields.flat_map(|fields| fields.keys().map(String::as_str));
+    let own_keys: Vec<&str> = fields.chain(OWN_GUARDS).collect();
+    Ok(layers.overrides(overrides, &own_keys)?.build()?)
 }
 
 fn builder(start: Start, mode: Mode, calls: Calls, host: &Host) -> Result<SessionBuilder, Error> {

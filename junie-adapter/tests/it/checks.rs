@@ -221,3 +221,14 @@ fn a_deleted_socket_fails_the_turn() {
         (Some(1), vec!["junie_gate_unavailable".to_owned()])
     );
 }
+
+#[test]
+fn every_verify_command_must_pass() {
+    let world = attempting(Script::new().skip_stop(), [Attempt::answer("done")]);
+    let ran = world.turn(&["go", "--verify=exit 3", "--verify=exit 0"]);
+    assert_eq!(ran.codes(true), ["junie_verify_failed"]);
+    assert!(
+        ran.stdout.contains("`exit 3` failed with status 3"),
+        "{ran:#?}"
+    );
+}

@@ -46,7 +46,7 @@ fn each_problem_has_its_fix_and_nothing_is_downloaded() {
     world.write(
         "config",
         format!(
-            "efort: high\nprovider: xai\ncli: {{source: managed, mirror: 'http://{}'}}",
+            "theme: dark\nprovider: xai\ncli: {{source: managed, mirror: 'http://{}'}}",
             mirror.local_addr().unwrap()
         ),
     );

@@ -18,6 +18,7 @@ mod files;
 mod guards;
 mod handlers;
 mod history;
+mod input;
 mod isolation;
 // Its examples are for a Unix shell.
 #[cfg(unix)]

@@ -45,7 +45,8 @@ fn examples(language: &str) -> Vec<Example> {
             let (language, text) = block.split_once('\n').unwrap();
             found.push(Example {
                 page: page.clone(),
-                language: language.to_owned(),
+                // rustdoc's attributes follow a comma.
+                language: language.split(',').next().unwrap().to_owned(),
                 text: format!("{text}\n"),
             });
         }

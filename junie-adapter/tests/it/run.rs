@@ -127,7 +127,7 @@ fn each_stream_case_has_its_stated_result() {
         assert_eq!(ran.code, Some(i32::from(!expect.ok)), "{name}");
         assert_eq!(ran.codes(true).len(), usize::from(!expect.ok), "{name}");
         assert!(
-            if expect.ok {
+            if expect.ok || expect.stored {
                 world.stored_id().is_some()
             } else {
                 world.stored_id() == case.resume

@@ -1,12 +1,11 @@
-//! The user's config file, the flags over it, attachments and stdin.
+//! The user's config file, and the flags over it.
 
 use std::fs;
-use std::io::Write;
 
-use junie_fixtures::{STEP_LIMIT_STREAM, Script};
+use junie_fixtures::{STEP_LIMIT_STREAM, Script, ToolCall};
 use serde_json::Value;
 
-use crate::world::{World, finish, wait};
+use crate::world::World;
 
 fn write_user_config(world: &World, text: &str) {
     let folder = world.path("home/.config/junie-adapter");
@@ -120,89 +119,84 @@ fn the_command_to_continue_repeats_every_flag_that_lasts() {
 }
 
 #[test]
-fn attachments_follow_the_prompt_within_its_limit() {
-    let world = World::new(Script::new().session_with_id("x").finish("ok"));
-    world.write("a.txt", "\u{feff}one\r\ntwo\r\n");
-    let ran = finish(
-        &mut world.command(&["run", "--json", "Review", "--attach=a.txt", "--attach=-"]),
-        b"+three\n",
-    );
-    assert!(ran.ok().codes(false).is_empty());
-    let task = "Review\n\nAttached: a.txt\n```\none\ntwo\n```\n\nAttached: stdin\n```\n+three\n```";
-    assert_eq!(world.fake.runs()[0].task.as_deref(), Some(task));
-
-    world.write("half.txt", "x".repeat(5 << 20));
-    world
-        .turn(&["go", "--attach=half.txt", "--attach=half.txt"])
-        .refused("junie_prompt_too_large");
-    world.turn(&["-", "--attach=-"]).refused("junie_usage");
-    world
-        .turn(&["go", "--attach=missing"])
-        .refused("junie_input_unreadable");
-}
-
-#[test]
-fn data_on_stdin_is_reported_and_left_for_its_owner() {
-    let world = World::new(Script::new());
-    let (mut reader, mut writer) = std::io::pipe().unwrap();
-    let run = |args: &[&str]| {
-        let mut command = world.command(&[&["run", "--json", "go"], args].concat());
-        wait(command.stdin(reader.try_clone().unwrap()).spawn().unwrap())
-    };
-    assert!(run(&[]).ok().codes(false).is_empty());
-
-    writer.write_all(b"the next line\n").unwrap();
-    assert_eq!(run(&[]).ok().codes(false), ["junie_stdin_ignored"]);
-    assert_eq!(
-        run(&["--fail-on=junie_stdin_ignored"]).codes(true),
-        ["junie_stdin_ignored"]
-    );
-    drop(writer);
-    assert_eq!(
-        std::io::read_to_string(&mut reader).unwrap(),
-        "the next line\n"
-    );
-}
-
-#[test]
-fn a_turn_that_gives_up_fails_on_request_and_can_go_on() {
+fn an_empty_answer_fails_unless_junie_made_its_closing_call() {
     let world = World::new(Script::new().stdout(STEP_LIMIT_STREAM));
-    let ran = world.turn(&["go", "--fail-on=junie_empty_result"]);
+    let ran = world.turn(&["go"]);
     let result = result(ran.events());
     assert_eq!(
         (ran.code, &result["status"], &result["code"]),
         (Some(1), &"failed".into(), &"junie_empty_result".into())
     );
     assert!(world.stored_id().is_some());
+
+    let world = World::new(Script::new().session_with_id("x").finish(""));
+    let warnings = world.turn(&["go", "--preset=guarded"]).ok().codes(false);
+    assert!(warnings.contains(&"junie_empty_result".to_owned()));
+    let strict = world.turn(&["go", "--preset=guarded", "--fail-on=junie_empty_result"]);
+    assert_eq!(strict.codes(true), ["junie_empty_result"]);
     world
         .turn(&["go", "--fail-on=junie_empty"])
         .refused("junie_config_invalid");
 }
 
 #[test]
-fn a_refusal_in_direct_mode_has_no_stop() {
+fn an_empty_config_is_refused() {
     let world = World::new(Script::new());
-    let ran = world
-        .turn(&["go", "--mode=direct", "--effort=max"])
-        .refused("junie_effort_invalid");
-    let kinds = ran
-        .stdout
-        .lines()
-        .map(|line| serde_json::from_str::<Value>(line).unwrap()["type"].take());
-    assert_eq!(kinds.collect::<Vec<_>>(), ["error", "result", "exit"]);
+    for text in ["", "\u{feff}\r\n"] {
+        world.write("c.yaml", text);
+        world
+            .turn(&["go", "--config=c.yaml"])
+            .refused("junie_input_empty");
+    }
+    world.write("c.yaml", "{}");
+    world.turn(&["go", "--config=c.yaml"]).ok();
 }
 
 #[test]
-fn a_check_that_could_not_fail_is_refused() {
+fn the_permissions_of_a_one_works_config_apply() {
+    let script = Script::new()
+        .session_with_id("x")
+        .tool(ToolCall::write("a", ""));
+    let world = World::new(script.finish("ok"));
+    for permissions in ["{deny: [Write]}", "{defaultMode: plan}"] {
+        world.write(
+            "oo.yaml",
+            format!("permissions: {permissions}\nadapters: {{junie: {{}}}}"),
+        );
+        let ran = world.turn(&["go", "--config=oo.yaml"]).ok();
+        assert_eq!(result(ran.events())["denied"][0]["tool"], "Write");
+        assert!(!world.in_project("a").exists());
+    }
+}
+
+#[test]
+fn a_profile_is_chosen_only_by_a_flag_that_names_one() {
     let world = World::new(Script::new());
-    world.write("schema.json", "{}");
-    for flags in [
-        &["--verify= "][..],
-        &["--mode=direct", "--output-schema=schema.json"],
-        &["--mode=direct", "--max-session-cost-usd=1"],
-    ] {
+    for name in ["a", "b"] {
+        let profile =
+            r#"{"id": "m", "baseUrl": "http://127.0.0.1:9/v1", "apiType": "OpenAICompletion"}"#;
+        world.write(&format!("{name}.json"), profile);
+    }
+    world.write("c.yaml", "modelProfiles: [a.json]");
+    let model = |flags: &[&str]| {
+        let events = world
+            .run(&[&["run", "--json", "go"], flags].concat())
+            .ok()
+            .events();
+        events[0]["data"]["model"].clone()
+    };
+    assert_eq!(
+        model(&["--model-profile=b.json", "--config=c.yaml"]),
+        "custom:b"
+    );
+    assert_eq!(
+        model(&["--model-profile=b.json", "--model=sonnet"]),
+        "sonnet"
+    );
+    assert_eq!(model(&["--config=c.yaml"]), "default");
+    for other in ["--model-profile=a.json", "--model=b"] {
         world
-            .run(&[&["run", "go"], flags].concat())
-            .refused("junie_config_invalid");
+            .turn(&["go", "--model-profile=b.json", other])
+            .refused("junie_model_invalid");
     }
 }

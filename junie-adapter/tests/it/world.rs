@@ -73,6 +73,10 @@ impl World {
     pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = self.program(BIN);
         command.args(args);
+        // `run` would wait for a silent pipe.
+        if args.first() == Some(&"run") {
+            command.stdin(Stdio::null());
+        }
         command
     }
 
@@ -103,7 +107,7 @@ impl World {
 }
 
 pub(crate) fn finish(command: &mut Command, stdin: &[u8]) -> Ran {
-    let mut child = command.spawn().unwrap();
+    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
     let mut pipe = child.stdin.take().unwrap();
     std::thread::scope(|scope| {
         scope.spawn(move || pipe.write_all(stdin));

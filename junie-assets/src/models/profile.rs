@@ -38,7 +38,7 @@ impl ModelProfile {
     /// that is neither text nor a `${NAME}`.
     pub fn parse(file: &Path, text: &str) -> Result<Self, Error> {
         let unnamed = "its file's name is the model's; save it as NAME.json";
-        let name = name_of(file).ok_or(Error::ModelProfileInvalid(unnamed))?;
+        let name = Self::name_of(file).ok_or(Error::ModelProfileInvalid(unnamed))?;
         if text.len() > MAX_BYTES {
             return Err(Error::ModelProfileInvalid(
                 "it is over 64 KiB; check that it is the right file",
@@ -76,6 +76,16 @@ impl ModelProfile {
             settings,
             fields,
         })
+    }
+
+    /// The name that the profile in `file` has, unless that file cannot hold one.
+    pub fn name_of(file: &Path) -> Option<&str> {
+        let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+        let name = match EXTENSIONS.iter().any(|known| extension == *known) {
+            true => file.file_stem(),
+            false => file.file_name(),
+        };
+        name?.to_str().filter(|name| *name != "-")
     }
 
     /// What follows `custom:` in the model's name.
@@ -172,15 +182,6 @@ impl fmt::Debug for ModelProfile {
 }
 
 /// A model's name may have a dot, as `qwen2.5` has.
-fn name_of(file: &Path) -> Option<&str> {
-    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-    let name = match EXTENSIONS.iter().any(|known| extension == *known) {
-        true => file.file_stem(),
-        false => file.file_name(),
-    };
-    name?.to_str().filter(|name| *name != "-")
-}
-
 fn key_variables(position: usize) -> impl Iterator<Item = String> {
     (1..).map(move |count: usize| format!("JUNIE_PROFILE_{position}_{count}_API_KEY"))
 }

@@ -16,6 +16,8 @@ use junie_process::Command;
 use serde_json::Value;
 
 const SUBCOMMAND: &str = "__junie-validator";
+/// All that the child gets of the environment: a program may not start without them.
+const LOADER_VARIABLES: [&str; 3] = ["LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT"];
 const FITS: &str = "fits\n";
 const UNFIT: &str = "unfit\n";
 
@@ -68,6 +70,11 @@ async fn in_child(schema: &Value, answer: &Value) -> Option<String> {
     let program = env::current_exe().ok();
     let child = Command::new(program.filter(|_| CAN_START_ITSELF.load(Ordering::Relaxed))?)
         .args([SUBCOMMAND])
+        .envs(
+            LOADER_VARIABLES
+                .iter()
+                .filter_map(|name| Some((*name, env::var(name).ok()?))),
+        )
         .stdin(format!("{schema}\n{answer}\n").into_bytes())
         .timeout(LONGEST_RUN)
         .grace(Duration::ZERO);

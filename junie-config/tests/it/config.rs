@@ -71,9 +71,9 @@ fn errors_give_the_path_and_never_the_value() {
 }
 
 #[test]
-fn a_misspelt_key_warns_but_the_hosts_own_do_not() {
+fn an_unknown_key_warns_but_the_hosts_own_do_not() {
     let config: Config =
-        "{efort: high, cli: {sorce: system}, packageId: x, defaultModel: m, accounts: {}}"
+        "{theme: dark, cli: {colour: red}, packageId: x, defaultModel: m, accounts: {}}"
             .parse()
             .unwrap();
     let keys: Vec<_> = config
@@ -81,8 +81,8 @@ fn a_misspelt_key_warns_but_the_hosts_own_do_not() {
         .iter()
         .map(|warning| warning.message.split('`').nth(1).unwrap())
         .collect();
-    assert_eq!(keys, ["efort", "cli.sorce"]);
-    let config: Config = "adapters: {Junie: {effort: high}}".parse().unwrap();
+    assert_eq!(keys, ["theme", "cli.colour"]);
+    let config: Config = "adapters: {codex: {effort: high}}".parse().unwrap();
     assert!(config.warnings()[0].message.contains("no `junie` entry"));
 }
 

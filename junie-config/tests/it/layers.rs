@@ -114,6 +114,62 @@ fn a_key_that_may_be_a_guard_refuses_and_names_the_likely_one() {
 }
 
 #[test]
+fn a_setting_is_never_lost_to_a_slip_or_a_wrong_type() {
+    for (text, advice) in [
+        ("provder: anthropic", "did you mean `provider`?"),
+        ("Provider: anthropic", "did you mean `provider`?"),
+        ("model_profiles: [a.json]", "did you mean `modelProfiles`?"),
+        ("cli: {sorce: system}", "did you mean `source`?"),
+        ("network: {truststore: a}", "did you mean `trustStore`?"),
+        ("cli: {provider: anthropic}", "move it out of `cli`"),
+        ("turnTimeout: 3m", "put it under `limits`"),
+        ("adaptrs: {junie: {}}", "did you mean `adapters`?"),
+        ("adapters: {Junie: {}}", "did you mean `junie`?"),
+        (
+            "{adapters: {junie: {}}, provider: xai}",
+            "move it into the `junie` entry",
+        ),
+        ("sandbox: []", "not a list"),
+        ("limits: []", "not a list"),
+        ("policy: []", "not a list"),
+        ("cli: []", "not a list"),
+        ("network: []", "not a list"),
+        ("policy: {rules: [[]]}", "not a list"),
+        ("verify: true", "a command in quotes"),
+        ("permisions: {deny: [Bash]}", "did you mean `permissions`?"),
+        ("permissions: {denny: [Bash]}", "did you mean `deny`?"),
+        ("permissions: {deny: Bash}", "expected a list"),
+        ("permissions: []", "expected a map"),
+    ] {
+        let error = ConfigLayers::default().file(text).unwrap_err().to_string();
+        assert!(error.contains(advice), "{text}: {error}");
+    }
+}
+
+#[test]
+fn the_permissions_of_files_add_up() {
+    let whole = "{permissions: {deny: [Bash], defaultMode: Plan}, adapters: {junie: {}}}";
+    let config = files(&[whole, "permissions: {deny: [Write], ask: }"])
+        .build()
+        .unwrap();
+    assert_eq!(config.permissions.lists.deny, ["Bash", "Write"]);
+    assert_eq!(config.permissions.mode.unwrap().as_str(), "plan");
+    assert!(config.warnings().is_empty());
+}
+
+#[test]
+fn verify_is_one_command_or_a_list_and_none_is_dropped_in_silence() {
+    for (later, commands, warnings) in [
+        ("verify: [a, b]", &["a", "b"][..], 0),
+        ("verify: b", &["b"], 1),
+    ] {
+        let config = files(&["verify: a", later]).build().unwrap();
+        assert_eq!(config.verify, commands);
+        assert_eq!(config.warnings().len(), warnings);
+    }
+}
+
+#[test]
 fn other_unknown_keys_only_warn() {
     let config: Config = "{theme: dark, notify: true, limits: {colour: 1}}"
         .parse()
@@ -149,7 +205,7 @@ proptest! {
     }
 
     #[test]
-    fn any_one_slip_in_a_guards_name_refuses(guard in prop::sample::select(Config::GUARDS), at in 0..5usize, slip in 0..3) {
+    fn any_one_slip_in_a_key_refuses(guard in prop::sample::select(Config::guards().chain(["provider", "agentMode", "modelProfiles", "passSecrets"]).collect::<Vec<_>>()), at in 0..5usize, slip in 0..3) {
         let mut letters: Vec<char> = guard.chars().collect();
         match slip {
             0 => letters.swap(at, at + 1),

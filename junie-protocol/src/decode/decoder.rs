@@ -96,6 +96,14 @@ impl Decoder {
         self.turn.latest_step_time
     }
 
+    /// Notes that Junie ended its task with its closing call, which only its hooks can see.
+    ///
+    /// An empty answer is then on purpose, and only a warning. Without this it fails the turn,
+    /// since Junie gives one when it reaches its step limit.
+    pub fn note_closing_call(&mut self) {
+        self.turn.made_closing_call = true;
+    }
+
     /// Ends the turn, given how the process ended and the head of its stderr.
     ///
     /// The last events are in [`Report::closing_events`].

@@ -44,6 +44,7 @@ pub(crate) struct Turn {
     pub(crate) last_system_message: String,
     pub(crate) first_noise: String,
     pub(crate) unknown_records: u64,
+    pub(crate) made_closing_call: bool,
     /// The last timestamp seen, which stands in for a missing one.
     time: Option<u64>,
     lines: u64,

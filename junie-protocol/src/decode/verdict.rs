@@ -39,11 +39,14 @@ pub(crate) fn judge(
     let phase = std::mem::take(&mut turn.phase);
     Report::new(
         match check_ending(phase, ending).and_then(|()| confirm(&turn)) {
-            Ok(id) => {
-                warn_if_empty(&work, out);
-                let id = Some(id);
-                Outcome::Completed(Completion { id, ..work })
-            }
+            Ok(id) => judge_answer(
+                Completion {
+                    id: Some(id),
+                    ..work
+                },
+                &turn,
+                out,
+            ),
             Err(fault) => {
                 let (problem, exit) = explain(&turn, &fault, ending, stderr);
                 Outcome::Failed(Failure::after(work, problem, exit))
@@ -112,14 +115,25 @@ fn own_failure(ending: Ending) -> Option<Fault> {
     Some(Fault::ProcessExit(how))
 }
 
-fn warn_if_empty(completion: &Completion, out: &mut Outlet<'_>) {
-    if completion.answer.trim().is_empty() {
+/// The id is kept either way, so that the session can go on.
+fn judge_answer(work: Completion, turn: &Turn, out: &mut Outlet<'_>) -> Outcome {
+    if !work.answer.trim().is_empty() {
+        return Outcome::Completed(work);
+    }
+    if turn.made_closing_call {
+        let message = "Junie finished its task, and gave an empty answer.";
         out.emit(Event::Error(Problem::warning(
             junie_codes::EMPTY_RESULT,
-            "Junie finished without an answer, as it does when it reaches its step limit. \
-             Check the work, and continue the session if it is not done.",
+            message,
         )));
+        return Outcome::Completed(work);
     }
+    let problem = Problem::fatal(
+        junie_codes::EMPTY_RESULT,
+        "Junie stopped without an answer, as it does when it reaches its step limit. \
+         Check the work, and continue the session if it is not done.",
+    );
+    Outcome::Failed(Failure::after(work, problem, Exit::new(1)))
 }
 
 fn explain(turn: &Turn, fault: &Fault, ending: Ending, stderr: String) -> (Problem, Exit) {

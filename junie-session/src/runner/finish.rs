@@ -40,7 +40,7 @@ impl Runner {
         let Outcome::Completed(done) = report.outcome() else {
             return;
         };
-        if self.settings.config().verify.is_some() {
+        if !self.settings.config().verify.is_empty() {
             self.journal.label(|| "Verifying the work".to_owned());
         }
         let answer = done.answer.clone();
@@ -51,6 +51,7 @@ impl Runner {
                 conclusion = &mut conclusion => break conclusion,
                 request = host.inbox.next() => match request {
                     Request::Cancel => return report.cancel(),
+                    Request::Fail(problem) => return report.fail(problem.code, problem.message),
                     Request::Warn(warning) => self.journal.warn(warning),
                 },
                 () = self.journal.tend(&host.reader) => {}

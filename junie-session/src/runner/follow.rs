@@ -58,6 +58,7 @@ impl Runner {
     fn obey(&mut self, request: Request) -> Option<Stop> {
         match request {
             Request::Cancel => return Some(Stop::Cancelled),
+            Request::Fail(problem) => return Some(Stop::Guard(problem)),
             Request::Warn(warning) => self.journal.warn(warning),
         }
         None
@@ -125,7 +126,10 @@ impl Runner {
         };
         let mut events = Vec::new();
         let mut report = match self.decoder.take() {
-            Some(decoder) => {
+            Some(mut decoder) => {
+                if self.gate.as_ref().is_some_and(Gate::has_seen_closing_call) {
+                    decoder.note_closing_call();
+                }
                 decoder.report(ending, &String::from_utf8_lossy(&exit.stderr), &mut events)
             }
             None => Report::new(Outcome::of_direct_mode(ending)),

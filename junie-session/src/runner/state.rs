@@ -54,6 +54,7 @@ impl Runner {
 pub(crate) enum Request {
     Cancel,
     Warn(Problem),
+    Fail(Problem),
 }
 
 /// The runner's side of its link to the [`Turn`](crate::Turn).

@@ -59,7 +59,7 @@ async fn each_stream_case_commits_or_leaves_the_cache() {
             case.name
         );
         assert!(
-            if case.expect.ok {
+            if case.expect.ok || case.expect.stored {
                 stored(&session).is_some()
             } else {
                 stored(&session) == case.resume

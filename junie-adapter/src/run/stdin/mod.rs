@@ -4,7 +4,8 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-use std::io::{self, IsTerminal};
+use std::fs::File;
+use std::io::{self, Seek};
 use std::time::Duration;
 
 use junie_protocol::Problem;
@@ -13,22 +14,51 @@ pub(super) use self::system::{discard_typed_input, is_keyboard};
 
 /// How often stdin is looked at. Waiting on it would need a read, or a change of its mode.
 const POLL: Duration = Duration::from_millis(25);
+/// Some hosts leave a pipe open and never write to it, so it cannot be waited for.
+const PATIENCE: Duration = Duration::from_secs(3);
 
-/// Ends when data waits in a pipe. It reads none, since a `while read` loop may share the pipe.
-pub(super) async fn ignored_input() -> Problem {
-    if io::stdin().is_terminal() {
-        return std::future::pending().await;
+/// What stdin has to offer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Offer {
+    /// A terminal, an empty pipe or file, or a file that something else has begun to read.
+    Nothing,
+    /// A pipe or socket that is open, and has no data yet.
+    Silent,
+    Data,
+}
+
+/// Waits a while for a silent pipe. It reads nothing.
+pub(super) fn offer() -> Offer {
+    system::offer(PATIENCE).unwrap_or(Offer::Nothing)
+}
+
+/// Ends when data arrives on a pipe that was silent at the start of the turn.
+pub(super) async fn late_input() -> Problem {
+    loop {
+        // On Windows, a look at a pipe waits for any read that another process has begun.
+        match tokio::task::spawn_blocking(|| system::offer(Duration::ZERO)).await {
+            Ok(Ok(Offer::Data)) => break,
+            Ok(Ok(Offer::Silent)) => tokio::time::sleep(POLL).await,
+            _ => std::future::pending().await,
+        }
     }
-    while !system::has_waiting_input().await {
-        tokio::time::sleep(POLL).await;
-    }
-    Problem::warning(
+    Problem::fatal(
         junie_codes::STDIN_IGNORED,
         format!(
-            "data waits on stdin, and Junie does not get it; add `--attach -` to send it, or `< {}` to leave it alone",
+            "data arrived on stdin after the turn had started without it; add `--attach -` to wait for it, or `< {}` if it is not meant for Junie",
             system::NO_INPUT
         ),
     )
+}
+
+/// A file that is not at its start belongs to whoever has read from it, such as a `while read` loop.
+fn offer_of_file(mut file: &File) -> io::Result<Offer> {
+    let is_unread = file.stream_position()? == 0 && file.metadata()?.len() > 0;
+    Ok(if is_unread {
+        Offer::Data
+    } else {
+        Offer::Nothing
+    })
 }
 
 /// The next line that is typed. It is `None` at the end of the input, and once `is_wanted` is false.

@@ -1,16 +1,35 @@
 //! Stdin on Unix, where the terminal edits and echoes a line.
 
+use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileTypeExt;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::termios::{QueueSelector, tcflush};
 
+use super::{Offer, offer_of_file};
+
 pub(super) const NO_INPUT: &str = "/dev/null";
 
-pub(super) async fn has_waiting_input() -> bool {
-    rustix::io::ioctl_fionread(io::stdin()).is_ok_and(|bytes| bytes > 0)
+pub(super) fn offer(patience: Duration) -> io::Result<Offer> {
+    let stdin = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let kind = stdin.metadata()?.file_type();
+    if kind.is_file() {
+        return offer_of_file(&stdin);
+    }
+    if !kind.is_fifo() && !kind.is_socket() {
+        return Ok(Offer::Nothing);
+    }
+    if !wait_for_input(patience)? {
+        return Ok(Offer::Silent);
+    }
+    Ok(match rustix::io::ioctl_fionread(&stdin)? {
+        0 => Offer::Nothing,
+        _ => Offer::Data,
+    })
 }
 
 pub(crate) fn is_keyboard() -> bool {

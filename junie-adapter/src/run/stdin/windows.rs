@@ -4,17 +4,18 @@
     reason = "std has no console events, and cannot look into a pipe"
 )]
 
-use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::os::windows::io::{AsHandle, AsRawHandle};
 use std::ptr::null_mut;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use windows_sys::Win32::Foundation::{HANDLE, WAIT_FAILED, WAIT_OBJECT_0};
 use windows_sys::Win32::System::Console as console;
 use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 use windows_sys::Win32::System::Threading::WaitForSingleObject;
+
+use super::{Offer, POLL, offer_of_file};
 
 pub(super) const NO_INPUT: &str = "NUL";
 
@@ -22,22 +23,28 @@ const BACKSPACE: u8 = 0x08;
 /// Windows' end of input.
 const CTRL_Z: u8 = 0x1a;
 
-/// On another thread, since a look at a pipe waits for any read that another process has begun.
-pub(super) async fn has_waiting_input() -> bool {
-    let look = || pipe_has_data() || file_has_more().unwrap_or(false);
-    tokio::task::spawn_blocking(look).await.unwrap_or(false)
+pub(super) fn offer(patience: Duration) -> io::Result<Offer> {
+    if io::stdin().is_terminal() {
+        return Ok(Offer::Nothing);
+    }
+    let began = Instant::now();
+    loop {
+        match bytes_in_pipe() {
+            Ok(0) if began.elapsed() < patience => std::thread::sleep(POLL),
+            Ok(0) => return Ok(Offer::Silent),
+            Ok(_) => return Ok(Offer::Data),
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return Ok(Offer::Nothing),
+            Err(_) => return offer_of_file(&io::stdin().as_handle().try_clone_to_owned()?.into()),
+        }
+    }
 }
 
-fn pipe_has_data() -> bool {
+/// It fails if stdin is no pipe, or one that is empty and closed.
+fn bytes_in_pipe() -> io::Result<u32> {
     let mut bytes = 0;
     // SAFETY: `bytes` outlives the call, which is given no buffer.
-    unsafe { PeekNamedPipe(stdin(), null_mut(), 0, null_mut(), &mut bytes, null_mut()) };
-    bytes > 0
-}
-
-fn file_has_more() -> io::Result<bool> {
-    let mut file = File::from(io::stdin().as_handle().try_clone_to_owned()?);
-    Ok(file.metadata()?.len() > file.stream_position()?)
+    check(unsafe { PeekNamedPipe(stdin(), null_mut(), 0, null_mut(), &mut bytes, null_mut()) })?;
+    Ok(bytes)
 }
 
 /// std also takes the pipe of an MSYS terminal for one, but no keys can be read from that.
