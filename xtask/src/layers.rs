@@ -35,6 +35,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("checks", &["scrub", "process"]),
     ("snapshot", &[]),
     ("undo", &["snapshot"]),
+    ("worktree", &["snapshot", "git", "process", "sandbox"]),
     ("hooks", &["scrub", "process", "shell", "policy"]),
     ("install", &["protocol", "env", "process", "trust"]),
     ("fixtures", &[]),

@@ -76,6 +76,11 @@ impl User {
         false
     }
 
+    /// The file of patterns that are ignored in all of the user's checkouts.
+    pub fn excludes_file(&self, repository: &Repository) -> Option<PathBuf> {
+        self.named_excludes(&self.config(Some(repository)), Some(repository))
+    }
+
     pub(crate) fn excludes(&self, repository: Option<&Repository>) -> Excludes {
         let config = self.config(repository);
         let own = repository.map(|it| it.common_dir.join("info").join("exclude"));
