@@ -9,6 +9,7 @@ mod policy;
 mod programs;
 mod sandbox;
 mod scrub;
+mod snapshots;
 mod whole;
 
 use std::process::Command;
@@ -21,7 +22,7 @@ use crate::tools::{built, cargo, read, run};
 
 type Benchmark = fn() -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 16] = [
+const BENCHMARKS: [(&str, Benchmark); 18] = [
     ("run", whole::cold_runs),
     ("sandbox", sandbox::entering),
     ("home", home::unchanged_files),
@@ -37,6 +38,8 @@ const BENCHMARKS: [(&str, Benchmark); 16] = [
     ("line", policy::growth),
     ("history", history::growth),
     ("scrub-growth", scrub::growth),
+    ("snapshot", snapshots::against_git),
+    ("snapshot-memory", snapshots::memory),
     ("install", install),
 ];
 
