@@ -88,6 +88,15 @@ impl Report {
         (self.outcome, self.status) = (Outcome::Cancelled, TurnStatus::Cancelled);
     }
 
+    /// Replaces Junie's own list of changed files with what the caller has seen.
+    pub fn set_changes(&mut self, changes: Vec<Change>) {
+        match &mut self.outcome {
+            Outcome::Completed(done) => done.changes = changes,
+            Outcome::Failed(failure) => failure.changes = changes,
+            Outcome::Cancelled => self.before_cancel.changes = changes,
+        }
+    }
+
     /// Takes the id out of a failure, because it must not or could not be stored.
     pub fn forget_id(&mut self) {
         if let Outcome::Failed(failure) = &mut self.outcome {

@@ -14,7 +14,10 @@ mod state_folder;
 mod summary;
 mod turn;
 
-pub use cleanup::{Janitor, JanitorProgram, KeySearch, janitor_if_invoked, search_for_keys};
+pub use cleanup::{
+    CloseTurn, Janitor, JanitorProgram, KeySearch, janitor_if_invoked, janitor_with_if_invoked,
+    search_for_keys,
+};
 pub use error::Error;
 pub use find::SessionInfo;
 pub use history::{History, HistoryRecord, RecordedTurn, RecordedVerdict};

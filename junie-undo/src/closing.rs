@@ -5,6 +5,7 @@ use std::fs;
 use junie_snapshot::{Snapshot, TreePath, compare, write_atomically};
 
 use crate::git::{GitStart, Head, ProgramChanges};
+use crate::obstacle::some_of;
 use crate::record::{Effects, Record, Stage};
 use crate::recording::Recording;
 use crate::timeline::{Timeline, read_snapshot};
@@ -22,7 +23,35 @@ pub struct Outcome {
     pub git_programs: Vec<String>,
 }
 
+impl Outcome {
+    /// What to tell the user, if the turn wrote a secret.
+    pub fn leak_message(&self) -> Option<String> {
+        let message = format!(
+            "The turn wrote a key into {}. Remove it before you commit or push, and replace the key \
+             if it has been shared. `undo` takes it out of files that Git does not ignore, but not \
+             out of commits.",
+            some_of(&self.secrets_in)
+        );
+        (!self.secrets_in.is_empty()).then_some(message)
+    }
+
+    /// What to tell the user, if the turn changed what Git runs.
+    pub fn programs_message(&self) -> Option<String> {
+        let message = format!(
+            "The turn changed what Git runs: {}. Your next `git` command could run it outside the \
+             sandbox, so look at it first. `undo` reverts it.",
+            some_of(&self.git_programs)
+        );
+        (!self.git_programs.is_empty()).then_some(message)
+    }
+}
+
 impl Recording {
+    /// Deletes the record of a turn that was refused before the agent started.
+    pub fn forget(&self) {
+        self.timeline.delete(self.record.position);
+    }
+
     /// Takes the closing snapshot, and keeps the archive within its cap. Call it once the agent
     /// has ended. `None` for a turn that has no opening snapshot.
     ///
@@ -41,11 +70,10 @@ impl Recording {
         let leaks = self.tree.new_secrets(before, &after).into_iter();
         let mut secrets_in: Vec<_> = leaks.map(|path| path.seen_from(&record.project)).collect();
         secrets_in.extend(git.commits_with_secrets(archive, &record.root));
-        let programs = effects.programs.iter();
         let outcome = Outcome {
             diff: Diff::new(archive, record, &effects.files),
             secrets_in,
-            git_programs: programs.flat_map(|it| it.names(&record.root)).collect(),
+            git_programs: effects.program_names(&record.root),
         };
         self.timeline
             .store_closing(record.clone(), effects, &after)?;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use junie_snapshot::{Change, FileDiff, LineCounts, TreePath, compose, file_diffs};
 
+use crate::obstacle::some_of;
 use crate::record::{Record, Stage};
 use crate::{Archive, Error, Timeline};
 
@@ -57,6 +58,15 @@ impl Diff {
         Ok(file.patch(&self.archive.store, &*self.archive.secrets)?)
     }
 
+    /// The same as text. See [`FileDiff::patch_as_text`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`Diff::patch`].
+    pub fn patch_as_text(&self, file: &FileDiff) -> Result<String, Error> {
+        Ok(file.patch_as_text(&self.archive.store, &*self.archive.secrets)?)
+    }
+
     /// One file's contents before and after. See [`FileDiff::contents`].
     ///
     /// # Errors
@@ -86,6 +96,13 @@ impl Timeline {
             Turns::Number(turn) => self.numbered(turn)?,
         };
         let mut diff = Diff::new(&self.archive, &record, self.changes(&record)?);
+        if let Stage::Closed(effects) = &record.stage
+            && !effects.programs.is_empty()
+        {
+            let names = some_of(&effects.program_names(&record.root));
+            diff.notes
+                .push(format!("The turn also changed what Git runs: {names}."));
+        }
         if record.is_undone() {
             diff.notes
                 .push(format!("Turn {} has been undone.", record.number));

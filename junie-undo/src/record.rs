@@ -1,6 +1,6 @@
 //! What is kept of one turn. These types are the stored format.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use junie_snapshot::{Change, Digest, TreePath};
 use serde::{Deserialize, Serialize};
@@ -121,6 +121,11 @@ impl Effects {
     /// Whether more than empty folders changed.
     pub(crate) fn touches_files(&self) -> bool {
         self.files.iter().any(Change::touches_file) || !self.programs.is_empty()
+    }
+
+    /// Each hook and setting that changed, as a user would name it.
+    pub(crate) fn program_names(&self, root: &Path) -> Vec<String> {
+        self.programs.iter().flat_map(|it| it.names(root)).collect()
     }
 
     fn digests(&self) -> impl Iterator<Item = Digest> {

@@ -76,6 +76,13 @@ impl Timeline {
         write_atomically(&file, &json, !record.restores.is_empty())
     }
 
+    /// What stays behind is harmless: a record of no changes, or a file that a clean-up removes.
+    pub(crate) fn delete(&self, position: u64) {
+        for extension in ["json", "opening", "overlaps"] {
+            let _ = fs::remove_file(self.file(position, extension));
+        }
+    }
+
     pub(crate) fn opening_file(&self, position: u64) -> PathBuf {
         self.file(position, "opening")
     }

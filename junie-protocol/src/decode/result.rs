@@ -101,5 +101,5 @@ fn change_of(row: &ChangeRow<'_>, out: &Outlet<'_>) -> Option<Change> {
         (Some(from), Some(path)) if from == path => (path, ChangeKind::Modified),
         (Some(from), Some(path)) => (path, ChangeKind::Renamed { from }),
     };
-    Some(Change { path, kind })
+    Some(Change::new(path, kind))
 }

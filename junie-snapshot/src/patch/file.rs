@@ -1,6 +1,7 @@
 //! The change of one file, as people think of it: a rename is one change, and folders are none.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use super::format::{self, Side};
 use super::text::{self, LineCounts};
@@ -32,6 +33,18 @@ pub enum Omission {
     HeldSecret,
     /// It is the `.git` file of a submodule or worktree, which `git apply` refuses.
     GitFile,
+}
+
+/// The end of a sentence.
+impl fmt::Display for Omission {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::TooLarge => "it is too large for a snapshot",
+            Self::Unreadable => "it could not be read",
+            Self::HeldSecret => "it held a key",
+            Self::GitFile => "Git applies no patch to a `.git` file",
+        })
+    }
 }
 
 /// The files among `changes`, sorted by path.
@@ -108,6 +121,25 @@ impl FileDiff {
     ///
     /// As for [`FileDiff::contents`].
     pub fn patch(&self, store: &Store, secrets: &dyn Secrets) -> Result<Vec<u8>, Error> {
+        self.write_patch(store, secrets, text::is_text)
+    }
+
+    /// Like [`FileDiff::patch`], but a file that is not UTF-8 counts as binary.
+    ///
+    /// # Errors
+    ///
+    /// As for [`FileDiff::contents`].
+    pub fn patch_as_text(&self, store: &Store, secrets: &dyn Secrets) -> Result<String, Error> {
+        let is_text = |content: &[u8]| text::is_text(content) && str::from_utf8(content).is_ok();
+        Ok(String::from_utf8_lossy(&self.write_patch(store, secrets, is_text)?).into_owned())
+    }
+
+    fn write_patch(
+        &self,
+        store: &Store,
+        secrets: &dyn Secrets,
+        is_text: fn(&[u8]) -> bool,
+    ) -> Result<Vec<u8>, Error> {
         let contents = match self.omission() {
             None => self.contents(store, secrets)?,
             Some(_) => None,
@@ -119,6 +151,7 @@ impl FileDiff {
         Ok(format::patch(
             self.before.map(|node| Side::new(old_path, node, &before)),
             self.after.map(|node| Side::new(&self.path, node, &after)),
+            is_text(&before) && is_text(&after),
         ))
     }
 }

@@ -30,14 +30,14 @@ impl<'a> Side<'a> {
     }
 }
 
-pub(super) fn patch(before: Option<Side<'_>>, after: Option<Side<'_>>) -> Vec<u8> {
+pub(super) fn patch(before: Option<Side<'_>>, after: Option<Side<'_>>, is_text: bool) -> Vec<u8> {
     let (Some(old), Some(new)) = (before.or(after), after.or(before)) else {
         return Vec::new();
     };
     // Git cannot change a file's kind, nor put a folder where a renamed link was.
     let is_link = old.mode == LINK_MODE || new.mode == LINK_MODE;
     if is_link && (old.mode != new.mode || old.path != new.path) {
-        return [patch(before, None), patch(None, after)].concat();
+        return [patch(before, None, is_text), patch(None, after, is_text)].concat();
     }
     let facts = match (before, after) {
         (None, _) => format!("new file mode {}\n", new.mode),
@@ -54,7 +54,6 @@ pub(super) fn patch(before: Option<Side<'_>>, after: Option<Side<'_>>) -> Vec<u8
     if old_content == new_content {
         return out;
     }
-    let is_text = text::is_text(old_content) && text::is_text(new_content);
     // Git checks the whole ids of a binary patch. The mode tells it that a file is a link.
     let digits = if is_text { 7 } else { 40 };
     let id = |side: Option<Side<'_>>| side.map_or("0".repeat(40), |it| blob_id(it.content));

@@ -74,6 +74,11 @@ impl Janitor {
         let _ = path::absolute(folder).and_then(|folder| self.send(&Order::Remove(folder.into())));
     }
 
+    /// Has it pass this turn's number to the function given to [`janitor_with_if_invoked`].
+    pub fn close_turn_later(&self, number: u64) {
+        let _ = self.send(&Order::CloseTurn(number));
+    }
+
     /// The janitor does not begin while this is open. Give it to Junie's
     /// `junie_process::Command::hold_until_gone`.
     pub fn into_pipe(self) -> PipeWriter {
@@ -97,6 +102,7 @@ enum Order {
         name: String,
     },
     Remove(OsString),
+    CloseTurn(u64),
 }
 
 impl SessionLock {
@@ -146,6 +152,15 @@ impl SessionLock {
 /// Call this first in `main`. If the program was started as a [`Janitor`], it does that work and
 /// exits. Otherwise it returns, and the program can be its own [`JanitorProgram`].
 pub fn janitor_if_invoked() {
+    janitor_with_if_invoked(|_, _, _| {});
+}
+
+/// Further work for a killed turn. It gets the session, the keys and the turn's number.
+pub type CloseTurn = fn(&StoredSession, &KnownSecrets, u64);
+
+/// Like [`janitor_if_invoked`]. Once the keys are masked, and while the session is still locked,
+/// the janitor calls `close_turn` if it was [told to](Janitor::close_turn_later).
+pub fn janitor_with_if_invoked(close_turn: CloseTurn) {
     if env::args_os()
         .nth(1)
         .is_none_or(|first| first != SUBCOMMAND)
@@ -155,31 +170,32 @@ pub fn janitor_if_invoked() {
     // A panic's message could quote a key, and stderr is a file.
     panic::set_hook(Box::new(|_| {}));
     // Nobody is left to tell. After a failure the session's next turn tries again, and reports.
-    process::exit(i32::from(wait_and_clean().is_none()))
+    process::exit(i32::from(wait_and_clean(close_turn).is_none()))
 }
 
-fn wait_and_clean() -> Option<()> {
+fn wait_and_clean(close_turn: CloseTurn) -> Option<()> {
     let mut input = Zeroizing::new(String::new());
     io::stdin().read_to_string(&mut input).ok()?;
     let mut lines = input.lines();
     let secrets = KnownSecrets::import(lines.next()?)?;
     // The kill may have cut the last line short.
-    let orders = lines.filter_map(|line| serde_json::from_str(line).ok());
-    let outcomes = orders.map(|order| match order {
-        Order::Clean { project_home, name } => clean(
-            &StoredSession::new(project_home, name.parse().ok()?),
-            &secrets,
-        ),
-        Order::Remove(folder) => files::remove(folder.as_ref()).ok(),
-    });
-    outcomes.fold(Some(()), Option::and)
-}
-
-fn clean(dir: &StoredSession, secrets: &KnownSecrets) -> Option<()> {
+    let mut orders = lines.filter_map(|line| serde_json::from_str(line).ok());
+    let Some(Order::Clean { project_home, name }) = orders.next() else {
+        return None;
+    };
+    let dir = StoredSession::new(project_home, name.parse().ok()?);
     // Windows shares no lock with a child, and does not say when it has ended Junie.
     #[cfg(windows)]
     let _lock = dir.lock_as_janitor().ok().inspect(|_| {
         std::thread::sleep(std::time::Duration::from_millis(500));
     })?;
-    sweep::after_kill(dir, secrets).ok()
+    let mut outcome = sweep::after_kill(&dir, &secrets).ok();
+    for order in orders {
+        match order {
+            Order::Remove(folder) => outcome = outcome.and(files::remove(folder.as_ref()).ok()),
+            Order::CloseTurn(number) => close_turn(&dir, &secrets, number),
+            Order::Clean { .. } => {}
+        }
+    }
+    outcome
 }

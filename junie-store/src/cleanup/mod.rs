@@ -7,6 +7,8 @@ mod logged_keys;
 mod mask;
 mod sweep;
 
-pub use janitor::{Janitor, JanitorProgram, janitor_if_invoked};
+pub use janitor::{
+    CloseTurn, Janitor, JanitorProgram, janitor_if_invoked, janitor_with_if_invoked,
+};
 pub use leaks::{KeySearch, search_for_keys};
 pub(crate) use sweep::{after_turn, mark_unclean, recover};

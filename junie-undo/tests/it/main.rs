@@ -1,6 +1,6 @@
 //! Tests on real folders and repositories. A shell script stands for each turn.
 #![cfg(unix)]
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::panic, clippy::unwrap_used)]
 
 mod git;
 mod laws;
