@@ -23,7 +23,7 @@ pub(crate) const GUARDS: &[Guard] = &[
     Guard { key: "policy", is_ours_anywhere: true, settings: &[
         ("preset", Order::Words(&["guarded", "read-only"])),
         ("default", Order::Words(&["allow", "ask", "deny", "block"])),
-        ("onAsk", Order::Words(&["ask", "deny"])),
+        ("onAsk", Order::Words(&["pass", "ask", "deny"])),
     ] },
     Guard { key: "sandbox", is_ours_anywhere: true, settings: &[
         ("mode", Order::Words(&["off", "workspace", "read-only"])),

@@ -1,12 +1,13 @@
 /// Why the gate cannot be set up, or cannot read what it was given.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// There is no program to be the relay.
     #[error("the policy gate has no relay: {0}")]
     Relay(&'static str),
     /// The socket or pipe could not be made.
-    #[error("the policy gate cannot listen: {0}; check that the temporary folder is writable")]
+    #[error(
+        "the policy gate cannot listen: {0}; check that the state folder or the temporary folder is writable"
+    )]
     Endpoint(#[source] std::io::Error),
     /// Junie's payload is not what its event calls for.
     #[error("Junie's hook payload is malformed; check that this Junie build is supported")]
@@ -20,7 +21,6 @@ pub enum Error {
     #[error(
         "the program `{program}` of `policy.command` is missing or not executable; give a name on PATH or a path from the project, and each argument as a list item of its own"
     )]
-    #[non_exhaustive]
     CommandNotFound {
         /// The program, up to its first space.
         program: String,

@@ -34,7 +34,6 @@ pub struct Judge {
     /// Why the lists cannot be enforced.
     fault: Option<Error>,
     mode: Mode,
-    lists_cannot_ask: bool,
     own_work: Option<Arc<dyn OwnWork>>,
 }
 
@@ -77,12 +76,6 @@ impl Judge {
     /// Sets the host's permission mode.
     pub fn mode(mut self, mode: Mode) -> Self {
         self.mode = mode;
-        self
-    }
-
-    /// Says whether the host can put a question to a person. If not, its `ask` list denies.
-    pub fn host_can_ask(mut self, can_ask: bool) -> Self {
-        self.lists_cannot_ask = !can_ask;
         self
     }
 
@@ -239,12 +232,7 @@ impl Judge {
             Mode::AcceptEdits => !tools::writes_files(call.tool),
             Mode::DontAsk | Mode::BypassPermissions => false,
         };
-        let mut ruling = self.lists.objection(call, action, asks)?;
-        if self.lists_cannot_ask && ruling.decision == Decision::Ask {
-            ruling.decision = Decision::Deny;
-            ruling.reason.push_str(", and nobody can be asked");
-        }
-        Some(ruling)
+        self.lists.objection(call, action, asks)
     }
 
     /// There is none if the danger lies in files, in variables or in what cannot be read.

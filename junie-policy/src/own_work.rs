@@ -21,7 +21,7 @@ pub trait OwnWork: Send + Sync {
     ///
     /// # Errors
     ///
-    /// Why there is no copy. The call is then asked about.
+    /// Why there is no copy. The call is then denied.
     fn save(&self, discard: &Discard) -> Result<String, String>;
 
     /// The names in a folder, or none if it cannot be listed.

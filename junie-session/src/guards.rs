@@ -2,13 +2,8 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
-use junie_assets::McpToolLists;
 use junie_env::Vars;
-use junie_hooks::{
-    Gate, GateBuilder, HandlerError, HookContext, HookEvent, HookHandler, HookInput, HookOutput,
-    Policy,
-};
+use junie_hooks::{Gate, GateBuilder, HookContext, Policy};
 use junie_policy::Places;
 use junie_protocol::PermissionMode;
 
@@ -51,7 +46,7 @@ pub(crate) fn policy(settings: &Settings, vars: &Vars, redactor: &Redactor) -> P
         .command_env(vars.without_keys(&redactor.keys).iter());
     match options.assets.mcp_servers.tool_lists() {
         lists if lists.is_empty() => policy,
-        lists => policy.handler(Arc::new(ServerToolLists(lists))),
+        lists => policy.deny_tools(move |tool| lists.denial(tool)),
     }
 }
 
@@ -91,6 +86,7 @@ pub(crate) fn gate(settings: &Settings, policy: Policy, redactor: &Redactor) -> 
     context.runtime = options.runtime.clone().unwrap_or(context.runtime);
 
     let mut gate = Gate::builder(policy, context)
+        .folder(settings.dir.gate())
         .secrets(redactor.keys.clone())
         .control(boundaries.control.clone())
         .approval_timeout(limits.approval_timeout)
@@ -102,18 +98,4 @@ pub(crate) fn gate(settings: &Settings, policy: Policy, redactor: &Redactor) -> 
         gate = gate.approver(Arc::clone(approver));
     }
     gate
-}
-
-/// The tool lists in MCP servers' own settings, of which Junie knows nothing.
-struct ServerToolLists(McpToolLists);
-
-#[async_trait]
-impl HookHandler for ServerToolLists {
-    async fn handle(&self, input: &HookInput) -> Result<HookOutput, HandlerError> {
-        let denial = match &input.event {
-            HookEvent::PreToolUse { tool_name, .. } => self.0.denial(tool_name),
-            _ => None,
-        };
-        Ok(denial.map(HookOutput::deny).unwrap_or_default())
-    }
 }

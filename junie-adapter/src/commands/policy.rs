@@ -31,7 +31,7 @@ pub(crate) fn policy(action: &PolicyAction, secrets: &KnownSecrets) -> Result<St
         "Bash"
     };
     let mut verdict = judge.judge(tool, &json!({ "command": args.line }));
-    if config.policy.on_ask == OnAsk::Deny {
+    if config.policy.on_ask == Some(OnAsk::Deny) {
         deny_questions(&mut verdict);
     }
     let text = match args.setup().json {

@@ -1,7 +1,6 @@
 //! Runs the real hook command as Junie does: through its shell, with a session's variables.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use junie_env::Vars;
@@ -25,12 +24,12 @@ pub(super) async fn check(project: &Path, vars: &Vars) -> Check {
 
 /// A denial alone would prove nothing, since a broken hook denies too.
 async fn round_trips(project: &Path, vars: &Vars) -> Result<String, Error> {
-    let gate = Gate::open(
-        Arc::new(Policy::default().plan_mode(true)),
+    let gate = Gate::builder(
+        Policy::default().plan_mode(true),
         HookContext::new(project, "doctor"),
-        vars.turn_secrets(),
-        &Relay::default(),
-    )?;
+    )
+    .secrets(vars.turn_secrets())
+    .open(&Relay::default())?;
     let read = call(&gate, "Read", vars).await?;
     if !read.exit.success() || answer(&read) != json!({}) {
         return Err(failure("did not let a read through", &read));

@@ -6,7 +6,7 @@ use std::{fs, future, io};
 
 use junie_assets::Assets;
 use junie_env::NetworkConfig;
-use junie_hooks::{Decision, PolicyConfig};
+use junie_hooks::{Decision, OnAsk, PolicyConfig};
 use junie_install::Cli;
 use junie_protocol::{DeniedCall, Event, Report};
 use junie_scrub::KnownSecrets;
@@ -113,6 +113,8 @@ impl<'a> Trial<'a> {
         (config.policy, config.review) = (PolicyConfig::default(), false);
         (config.verify, config.output_schema) = (Vec::new(), None);
         config.permissions = Default::default();
+        // One check is about what Junie itself does with `ask`.
+        config.policy.on_ask = Some(OnAsk::Pass);
         config.fail_on.clear();
         config.limits = Limits::default();
         config.limits.turn_timeout = Some(TURN_TIMEOUT);

@@ -135,6 +135,8 @@ pub(crate) struct Approval {
     decision: ApprovalDecision,
     /// How long the answer holds; `once` by default.
     scope: Option<ApprovalScope>,
+    /// With `deny`, a sentence that Junie is told.
+    reason: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -147,8 +149,12 @@ enum ApprovalDecision {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 enum ApprovalScope {
+    /// This time.
     Once,
+    /// This exact call, for the session.
     Session,
+    /// With `allow`, every command of the question's `kind`, for the session. Otherwise as `session`.
+    Kind,
 }
 
 impl Approval {
@@ -165,11 +171,19 @@ impl Approval {
 
 impl From<Approval> for Answer {
     fn from(approval: Approval) -> Self {
-        match (approval.decision, approval.scope) {
-            (ApprovalDecision::Allow, Some(ApprovalScope::Session)) => Self::AllowForSession,
-            (ApprovalDecision::Allow, _) => Self::AllowOnce,
-            (ApprovalDecision::Deny, Some(ApprovalScope::Session)) => Self::DenyForSession,
-            (ApprovalDecision::Deny, _) => Self::DenyOnce,
+        let scope = approval.scope.unwrap_or(ApprovalScope::Once);
+        let for_session = !matches!(scope, ApprovalScope::Once);
+        let reason = approval.reason.filter(|reason| !reason.trim().is_empty());
+        match (approval.decision, scope, reason) {
+            (ApprovalDecision::Allow, ApprovalScope::Once, _) => Self::AllowOnce,
+            (ApprovalDecision::Allow, ApprovalScope::Session, _) => Self::AllowForSession,
+            (ApprovalDecision::Allow, ApprovalScope::Kind, _) => Self::AllowKind,
+            (ApprovalDecision::Deny, _, Some(reason)) => Self::DenyWithReason {
+                reason,
+                for_session,
+            },
+            (ApprovalDecision::Deny, ApprovalScope::Once, None) => Self::DenyOnce,
+            (ApprovalDecision::Deny, _, None) => Self::DenyForSession,
         }
     }
 }

@@ -98,7 +98,7 @@ async fn own_turn(session: &Session, command: &str) {
             notices.push(problem.message);
         }
     }
-    assert_eq!(notices, [format!("denied Write: {name}")]);
+    assert_eq!(notices, [format!("denied Write: {name}\n`x`")]);
     assert!(
         matches!(turn.outcome().await, Outcome::Completed(done) if done.answer.ends_with(name.as_str()))
     );

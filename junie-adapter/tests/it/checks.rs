@@ -213,7 +213,7 @@ fn checks_alone_need_no_hooks() {
 fn a_deleted_socket_fails_the_turn() {
     let script = Script::new()
         .session()
-        .tool(ToolCall::bash(r#"rm "$TMPDIR"/junie-gate-*/socket"#));
+        .tool(ToolCall::bash(r#"rm "$HOME"/../gate/socket"#));
     let world = World::new(script.tool(ToolCall::write("a", "")).finish("done"));
     let ran = world.turn(&["go", "--max-tool-calls=9", "--sandbox=off"]);
     assert_eq!(

@@ -55,7 +55,11 @@ fn a_denied_write_does_not_happen_and_the_watcher_learns_why() {
         let ran = world
             .run(&["run", WRITE, "--config=policy.json", mode])
             .ok();
-        assert!(ran.stderr.contains("✗ denied Write: no notes"), "{ran:?}");
+        assert!(
+            ran.stderr
+                .contains("✗ denied Write: no notes\n         `out.txt`"),
+            "{ran:?}"
+        );
         assert!(!world.in_project("out.txt").exists());
     }
     world
@@ -84,8 +88,12 @@ fn plan_mode_denies_writes_and_no_policy_means_no_hooks() {
 }
 
 #[test]
-fn ask_is_preserved_unless_it_is_hardened() {
-    for (on_ask, is_written) in [("ask", true), ("deny", false)] {
+fn ask_reaches_junie_only_if_it_is_passed_on() {
+    for (on_ask, told, is_written) in [
+        ("pass", "ask", true),
+        ("ask", "deny", false),
+        ("deny", "deny", false),
+    ] {
         let policy = json!({"onAsk": on_ask, "rules": [{"tool": "Write", "decision": "ask", "reason": "sure?"}]});
         let world = with_policy(Script::new().ask_as_allow(), policy);
         turn(&world).ok();
@@ -95,7 +103,7 @@ fn ask_is_preserved_unless_it_is_hardened() {
                 answer["decision"].as_str(),
                 world.in_project("out.txt").exists()
             ),
-            (Some(on_ask), is_written)
+            (Some(told), is_written)
         );
     }
 }

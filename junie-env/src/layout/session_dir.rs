@@ -53,6 +53,11 @@ impl SessionDir {
         self.root().join("cache")
     }
 
+    /// Where the policy gate's socket lies during a turn. Junie must not be able to write there.
+    pub fn gate(&self) -> PathBuf {
+        self.root().join("gate")
+    }
+
     /// The folder of one kind of asset, such as `skills`.
     pub fn assets(&self, kind: &str) -> PathBuf {
         self.root().join("assets").join(kind)

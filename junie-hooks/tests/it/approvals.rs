@@ -7,7 +7,7 @@ use junie_hooks::*;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::socket::{KEY, Socket, builder, finish, open, policy};
+use crate::socket::{KEY, Socket, builder, finish, next_code, open, policy};
 
 type Asked = (Question, oneshot::Sender<Answer>);
 
@@ -84,6 +84,7 @@ async fn a_person_sees_the_call_without_keys_and_decides_once() {
         json!({
             "toolName": "Bash", "toolInput": {"command": "deploy [REDACTED]"},
             "reason": "it is live", "source": "rule", "subjectKey": "Bash", "listEntries": [],
+            "kind": "deploy [REDACTED]",
         })
     );
     assert_eq!(decision, "allow");
@@ -154,7 +155,8 @@ async fn an_answer_to_the_hosts_list_covers_its_entry_and_no_other_question() {
     assert_eq!(question.source, QuestionSource::Rule);
     assert!(question.list_entries.is_empty());
 
-    let plugin = Policy::default().handler(Arc::new(asking()));
+    let passes_on = json!({"onAsk": "pass", "rules": [{"match": "deploy", "decision": "ask"}]});
+    let plugin = Policy::default().handler(Arc::new(policy(passes_on)));
     let answers = desk.stored_answers().await;
     let mut desk = Desk::new(builder(listing(plugin, &["Bash(docker:*)"])).remembered(answers));
     let (question, _) = desk.answer("docker stack deploy", Answer::DenyOnce).await;
@@ -222,14 +224,16 @@ async fn a_stop_during_a_question_is_a_bypass() {
     let _waiting = desk.socket.begin_bash("deploy").await;
     let _open = desk.next().await;
     desk.socket.stop("done").await;
-    assert_eq!(desk.gate.next_notice().await.code, "junie_gate_bypassed");
+    assert_eq!(next_code(&mut desk.gate).await, "junie_gate_bypassed");
 }
 
 #[tokio::test]
-async fn with_nobody_to_ask_only_plain_rules_leave_it_to_junie() {
+async fn with_nobody_to_ask_only_pass_leaves_it_to_junie() {
     let rules = json!([{"match": "deploy", "decision": "ask"}]);
     for (policy, expected) in [
-        (asking(), "ask"),
+        (asking(), "deny"),
+        (policy(json!({"rules": rules, "onAsk": "Pass"})), "ask"),
+        (listing(policy(json!({"onAsk": "pass"})), &["Bash"]), "ask"),
         (policy(json!({"rules": rules, "default": "allow"})), "deny"),
         (policy(json!({"rules": rules, "preset": "guarded"})), "deny"),
         (listing(asking(), &["Bash"]), "deny"),
@@ -241,4 +245,43 @@ async fn with_nobody_to_ask_only_plain_rules_leave_it_to_junie() {
             "{policy:?}"
         );
     }
+}
+
+#[tokio::test]
+async fn an_answer_for_a_kind_covers_no_more_dangerous_form_and_no_other_question() {
+    let rules = json!([{"run": "git push origin main", "decision": "ask"}, {"match": "#urgent", "decision": "ask"}]);
+    let guarded = || builder(policy(json!({"preset": "guarded", "rules": rules})));
+    let mut desk = Desk::new(guarded());
+    let (question, _) = desk.answer("git push -u origin a", Answer::AllowKind).await;
+    assert_eq!(question.kind.as_deref(), Some("git push"));
+
+    let mut desk = Desk::new(guarded().remembered(desk.stored_answers().await));
+    assert_eq!(
+        desk.socket.bash("npm test && git push origin b").await["decision"],
+        "allow"
+    );
+    for line in [
+        "git push --force",
+        "git push origin +b",
+        "git push && npm publish",
+        "git push origin main",
+        "git push #urgent",
+    ] {
+        assert_eq!(desk.answer(line, Answer::DenyOnce).await.1, "deny");
+    }
+}
+
+#[tokio::test]
+async fn a_persons_reason_reaches_junie() {
+    let mut desk = Desk::new(builder(asking()));
+    let waiting = desk.socket.begin_bash("deploy").await;
+    let answer = Answer::DenyWithReason {
+        reason: "use a branch".to_owned(),
+        for_session: false,
+    };
+    desk.next().await.1.send(answer).unwrap();
+    assert_eq!(
+        waiting.answer().await,
+        json!({"decision": "deny", "reason": "a person denied this, and said: use a branch"})
+    );
 }

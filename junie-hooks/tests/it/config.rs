@@ -47,7 +47,7 @@ fn a_later_layer_weakens_nothing() {
         (
             Some(Preset::ReadOnly),
             Some(junie_policy::Decision::Ask),
-            OnAsk::Deny,
+            Some(OnAsk::Deny),
             2
         )
     );

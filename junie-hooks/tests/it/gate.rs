@@ -9,7 +9,7 @@ use junie_scrub::Scrub;
 use serde_json::json;
 use tokio::io::AsyncWriteExt;
 
-use crate::socket::{KEY, builder, finish, open, policy};
+use crate::socket::{KEY, builder, finish, next_code, open, policy};
 
 struct Hangs;
 
@@ -61,7 +61,10 @@ async fn rules_see_a_key_and_nobody_else_does() {
         (&*denied.summary, denied.decision),
         ("echo bird [REDACTED]", Decision::Deny)
     );
-    assert_eq!(notice.message, "denied Bash: [REDACTED]");
+    assert_eq!(
+        notice.message,
+        "denied Bash: [REDACTED]\n`echo bird [REDACTED]`"
+    );
     assert_eq!(
         (&*allowed.summary, allowed.decision),
         ("ls", Decision::Allow)
@@ -100,7 +103,7 @@ async fn a_cancel_or_a_relay_that_denied_is_no_bypass() {
     let (mut gate, socket) = open(builder(Policy::default().handler(Arc::new(Hangs))));
     let mut impatient = socket.begin_bash("ls").await;
     impatient.0.write_all(b"g").await.unwrap();
-    assert_eq!(gate.next_notice().await.code, "junie_tool_denied");
+    assert_eq!(next_code(&mut gate).await, "junie_tool_denied");
 
     let (patient, dying) = (socket.begin_bash("ls").await, socket.begin_bash("ls").await);
     gate.deny_all();
@@ -154,9 +157,89 @@ async fn a_payload_without_a_tool_or_with_too_many_values_is_denied() {
 
 #[tokio::test]
 async fn only_a_tool_call_blocks_on_an_error_and_its_timeout_is_as_before() {
-    let (gate, _) = open(builder(Policy::default()));
+    let (gate, _) = open(builder(Policy::default().handler(Arc::new(Hangs))));
     let hook = |event: &str| gate.hooks()[event][0]["hooks"][0].clone();
     assert_eq!(hook("PreToolUse")["blockOnError"], true);
     assert_eq!(hook("PreToolUse")["timeout"], 10);
     assert!(hook("Stop")["blockOnError"].is_null());
+}
+
+#[tokio::test]
+async fn only_the_events_that_something_listens_to_are_registered() {
+    let events = |policy| Vec::from_iter(open(builder(policy)).0.hooks().keys().cloned());
+    assert_eq!(events(Policy::default()), ["PreToolUse"]);
+    assert_eq!(
+        events(policy(json!({"preset": "guarded"}))),
+        ["SessionStart", "PreToolUse"]
+    );
+    assert_eq!(events(Policy::default().handler(Arc::new(Hangs))).len(), 5);
+}
+
+#[tokio::test]
+async fn a_call_waits_until_the_turn_is_ready() {
+    let (ready, is_ready) = tokio::sync::watch::channel(false);
+    let (_gate, socket) =
+        open(builder(Policy::default()).ready(is_ready, Duration::from_millis(50)));
+    assert_eq!(socket.bash("ls").await["decision"], "deny");
+    ready.send_replace(true);
+    assert_eq!(socket.bash("ls").await, json!({}));
+}
+
+#[tokio::test]
+async fn only_a_cd_that_ran_carries_over() {
+    let (_gate, socket) = open(builder(policy(json!({"preset": "guarded"}))));
+    assert_eq!(socket.bash("cd /etc && git push").await["decision"], "deny");
+    assert_eq!(socket.bash("touch a").await, json!({}));
+    assert_eq!(socket.bash("cd /etc").await, json!({}));
+    let answer = socket.bash("touch a").await;
+    assert!(answer["reason"].as_str().unwrap().contains("earlier `cd`"));
+}
+
+/// Everything is Junie's own, and only `kept` can be saved.
+struct AllOwn;
+
+impl junie_policy::OwnWork for AllOwn {
+    fn is_own(&self, _: &junie_policy::Discard) -> bool {
+        true
+    }
+
+    fn save(&self, discard: &junie_policy::Discard) -> Result<String, String> {
+        let is_kept = format!("{discard:?}").contains("kept");
+        is_kept
+            .then(|| "A copy is in /saved".to_owned())
+            .ok_or("the disk is full".to_owned())
+    }
+
+    fn names_in(&self, _: &std::path::Path) -> Vec<String> {
+        vec!["kept".to_owned(), "lost".to_owned()]
+    }
+}
+
+#[tokio::test]
+async fn own_work_is_discarded_only_once_it_is_saved() {
+    let (_gate, socket) = open(builder(
+        policy(json!({"preset": "guarded"})).own_work(Arc::new(AllOwn)),
+    ));
+    let answer = socket.bash("rm -r kept").await;
+    assert_eq!(answer["decision"], "allow");
+    assert!(
+        answer["reason"]
+            .as_str()
+            .unwrap()
+            .ends_with("A copy is in /saved")
+    );
+    assert_eq!(socket.bash("rm -r lost").await["decision"], "deny");
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn the_socket_lies_in_the_given_folder_however_long_its_path() {
+    let root = tempfile::tempdir().unwrap();
+    let folder = root.path().join("a".repeat(120)).join("gate");
+    std::fs::create_dir_all(folder.join("left-over")).unwrap();
+    let (gate, _) = open(builder(Policy::default()).folder(&folder));
+    assert_eq!(gate.folder(), Some(&*folder));
+    assert!(folder.join("socket").exists() && !folder.join("left-over").exists());
+    finish(gate).await;
+    assert!(!folder.exists());
 }

@@ -30,10 +30,21 @@ pub(crate) fn open(builder: GateBuilder) -> (Gate, Socket) {
         .open(&Relay::at(std::env::current_exe().unwrap()))
         .unwrap();
     // The address is the command's last quoted word.
-    let command = gate.hooks()["Stop"][0]["hooks"][0]["command"].as_str();
+    let command = gate.hooks()["PreToolUse"][0]["hooks"][0]["command"].as_str();
     let address = command.unwrap().rsplit(['\'', '"']).nth(1).unwrap();
     let socket = Socket(address.to_owned());
     (gate, socket)
+}
+
+/// The code of the next warning or failure.
+pub(crate) async fn next_code(gate: &mut Gate) -> &'static str {
+    loop {
+        if let GateEvent::Notice(Notice { code, .. }) | GateEvent::Fatal { code, .. } =
+            gate.next_event().await
+        {
+            return code;
+        }
+    }
 }
 
 pub(crate) async fn finish(gate: Gate) -> Vec<GateEvent> {

@@ -166,6 +166,8 @@ fn filters_and_plan_mode_deny_by_name_but_spare_submit() {
         .plan_mode(true);
     for (tool, is_denied) in [
         ("Read", false),
+        ("open_entire_file", false),
+        ("create", true),
         ("Write", true),
         ("Bash", true),
         ("mcp_db_get_row", false),
@@ -198,12 +200,7 @@ fn a_program_that_cannot_relay_opens_no_gate() {
         .unwrap();
     let _inside = runtime.enter();
     for relay in [Relay::default(), Relay::at("/missing")] {
-        let gate = Gate::open(
-            Arc::new(Policy::default()),
-            HookContext::new("/", "s"),
-            Default::default(),
-            &relay,
-        );
+        let gate = Gate::builder(Policy::default(), HookContext::new("/", "s")).open(&relay);
         assert_eq!(gate.unwrap_err().code(), "junie_gate_unavailable");
     }
 }
@@ -231,9 +228,9 @@ proptest! {
         hardens: bool,
     ) {
         let as_rules = |all: &[Decision]| all.iter().map(|decision| json!({"decision": decision})).collect::<Value>();
-        let mut whole = policy(json!({"rules": as_rules(&rules), "onAsk": if hardens { "deny" } else { "ask" }}));
+        let mut whole = policy(json!({"rules": as_rules(&rules), "onAsk": if hardens { "deny" } else { "pass" }}));
         for decision in &handlers {
-            whole = whole.handler(Arc::new(policy(json!({"rules": as_rules(&[*decision])}))));
+            whole = whole.handler(Arc::new(policy(json!({"rules": as_rules(&[*decision]), "onAsk": "pass"}))));
         }
         let has = |decision| rules.contains(&decision) || handlers.contains(&decision);
         let expected = [Decision::Deny, Decision::Ask, Decision::Allow].into_iter().find(|&decision| has(decision));

@@ -161,8 +161,6 @@ fn a_mode_answers_the_lists_questions_and_nothing_else() {
         assert_decisions(&judge, Some(Ask), &["git push"]);
         assert_decisions(&judge, Some(Deny), &["kill 1"]);
     }
-    assert_decisions(&base.clone().host_can_ask(false), Some(Deny), &["ls"]);
-    assert_decisions(&base.host_can_ask(false).mode(Mode::DontAsk), None, &["ls"]);
 }
 
 #[test]

@@ -60,7 +60,7 @@ pub(super) fn judge(stage: Stage, evidence: &Evidence<'_>) -> Check {
         Stage::Ask if evidence.was_written && !seen.calls.is_empty() => Check::warning(
             name,
             junie_codes::TOOL_ASK,
-            "`ask` lets the tool run; set `policy.onAsk: deny`",
+            "`ask` lets the tool run; do not set `policy.onAsk: pass`",
         ),
         Stage::Ask => Check::of(name, denied(evidence, "`ask` stops the tool")),
         Stage::Approval => {

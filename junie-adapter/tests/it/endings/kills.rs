@@ -31,13 +31,15 @@ fn a_kill_of_the_whole_group_leaves_nothing() {
     );
     let (janitor, visible) = janitor_of(&child);
     assert!(!visible.contains(KEY));
-    assert_eq!(fs::read_dir(world.path("tmp")).unwrap().count(), 1);
+    let home = world.fake.runs()[0].env["HOME"].clone();
+    let gate = std::path::Path::new(&home).with_file_name("gate");
+    assert!(gate.join("socket").exists());
 
     send("KILL", format!("-{}", child.id()));
     wait(child);
     wait_until("the janitor has gone", || !is_alive(janitor));
     assert_clean(&world);
-    assert_eq!(fs::read_dir(world.path("tmp")).unwrap().count(), 0);
+    assert!(!gate.exists());
 }
 
 #[test]

@@ -9,10 +9,10 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWrite
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
-use crate::endpoint::Listener;
-use crate::native::Kind;
-use crate::responder::Responder;
-use crate::wire::{self, MAX_HEADER_BYTES, MAX_PAYLOAD_BYTES};
+use crate::gate::responder::Responder;
+use crate::native::events::Kind;
+use crate::relay::endpoint::Listener;
+use crate::relay::wire::{self, MAX_HEADER_BYTES, MAX_PAYLOAD_BYTES};
 
 /// Running out of descriptors passes, and must not spin meanwhile.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(20);
@@ -74,7 +74,7 @@ async fn take_call(
     responder.has_been_reached.store(true, Ordering::Relaxed);
     let _idle_clock = responder.control.pause_idle_clock();
     // Junie runs a tool whose hook misses its deadline, and Ctrl-Z does not stop that clock.
-    let is_urgent = kind == Kind::PreToolUse && responder.extra_time().of(kind).is_none();
+    let is_urgent = kind == Kind::PreToolUse && !responder.can_ask();
     let _suspension = is_urgent.then(|| responder.control.defer_suspension());
     match exchange(kind, length, reader, writer, &responder).await {
         Ending::Answered => {}

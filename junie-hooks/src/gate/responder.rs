@@ -4,22 +4,23 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use junie_policy::{Decision, Ruling, Source};
 use junie_process::Control;
 use junie_scrub::Scrub;
 use serde_json::Value;
 use tokio::sync::watch;
 
-use crate::events::{EventQueue, GateEvent, LaterEvent};
-use crate::handler::{HookHandler, within};
-use crate::input::{HookContext, HookEvent};
-use crate::native::Kind;
-use crate::output::{Decision, HookOutput};
-use crate::payload;
-use crate::policy::Policy;
-use crate::redactor::Redactor;
-use crate::stop_check::StopCheck;
-use crate::tool_calls::{Label, ToolCalls, failure};
-use crate::wire::{ExtraTime, LONGEST_WAIT};
+use crate::gate::events::{EventQueue, GateEvent, LaterEvent};
+use crate::gate::redactor::Redactor;
+use crate::gate::stop_check::StopCheck;
+use crate::gate::tool_calls::{Label, ToolCalls, failure};
+use crate::handler::contract::{HookHandler, within};
+use crate::handler::input::{HookContext, HookEvent};
+use crate::handler::output::HookOutput;
+use crate::native::events::{Kind, tool_answer};
+use crate::native::payload;
+use crate::policy::sources::Policy;
+use crate::relay::wire::{ExtraTime, LONGEST_WAIT};
 
 const ENDING: &str = "the turn is ending";
 
@@ -51,9 +52,26 @@ pub(crate) struct Reply<'r> {
 }
 
 impl Responder {
+    /// Each hook costs Junie a process, so it gets only those that something listens to.
+    pub(crate) fn needed_events(&self) -> impl Iterator<Item = Kind> {
+        Kind::ALL.into_iter().filter(|kind| match kind {
+            _ if self.policy.has_plugins() => true,
+            // It proves that Junie runs its hooks at all.
+            Kind::SessionStart => self.guards_tool_calls,
+            Kind::PreToolUse => true,
+            // It also shows that Junie has gone past a question that is still open.
+            Kind::Stop => self.stop_check.is_some() || self.can_ask(),
+            Kind::StopFailure | Kind::SessionEnd => false,
+        })
+    }
+
+    pub(crate) fn can_ask(&self) -> bool {
+        self.tool_calls.questions.approver.is_some()
+    }
+
     pub(crate) fn extra_time(&self) -> ExtraTime {
         ExtraTime {
-            for_a_person: self.tool_calls.questions.longest_wait(),
+            for_tool_calls: self.tool_calls.extra_time(),
             for_checks: (self.stop_check.as_ref())
                 .map(|check| check.longest_run().min(LONGEST_WAIT)),
         }
@@ -62,36 +80,42 @@ impl Responder {
     /// `payload` is `None` if it was too large to receive.
     pub(crate) async fn answer(&self, kind: Kind, payload: Option<Vec<u8>>) -> Reply<'_> {
         let mut fatal = None;
-        let output = match payload::read(kind, payload) {
+        let native = match payload::read(kind, payload) {
             Ok(HookEvent::PreToolUse {
                 tool_name,
                 tool_input,
             }) => {
                 let label = Label::new(&tool_name, &tool_input, &self.redactor);
                 self.is_closing.store(label.is_closing, Ordering::Relaxed);
-                match self.tool_calls.count(&label) {
+                tool_answer(match self.tool_calls.count(&label) {
                     Some((denial, event)) => {
                         fatal = Some(self.events.push_later(event));
-                        self.tool_calls.announce(&label, denial)
+                        self.tool_calls.announce(&label, Some(denial))
                     }
-                    None => self.answer_call(tool_name, tool_input, &label).await,
-                }
+                    None => self.answer_call(&tool_name, tool_input, &label).await,
+                })
             }
-            Err(cause) if kind == Kind::PreToolUse => {
-                self.tool_calls.announce(&Label::unknown(), failure(&cause))
-            }
-            Err(cause) => self.warn_of_failure(kind, &cause),
+            Err(cause) if kind == Kind::PreToolUse => tool_answer(
+                self.tool_calls
+                    .announce(&Label::unknown(), Some(failure(&cause))),
+            ),
+            Err(cause) => self.warn_of_failure(kind, &cause).to_native(kind.name()),
             Ok(event) => {
-                self.answer_other(kind, event.scrubbed(&self.redactor))
-                    .await
+                let output = self
+                    .answer_other(kind, event.scrubbed(&self.redactor))
+                    .await;
+                output.to_native(kind.name())
             }
         };
         // A denied closing call, or a blocked `Stop`, sends Junie back to work.
-        if output.tool_decision() == Some(Decision::Deny) {
+        if native["decision"] == "deny"
+            || native["decision"] == "block"
+            || native["continue"] == false
+        {
             self.is_closing.store(false, Ordering::Relaxed);
         }
         Reply {
-            native: self.redactor.scrub_strings(&output.to_native(kind.name())),
+            native: self.redactor.scrub_strings(&native),
             _fatal: fatal,
         }
     }
@@ -114,7 +138,7 @@ impl Responder {
     pub(crate) fn note_endpoint_lost(&self) {
         self.events.push(GateEvent::Fatal {
             code: junie_codes::GATE_UNAVAILABLE,
-            message: "the policy gate's socket was deleted during the turn, so every tool call after that was denied; keep whatever cleans the temporary folder away from `junie-gate-*`, and run the turn again".to_owned(),
+            message: "the policy gate's socket was deleted during the turn, so every tool call after that was denied; find out what deleted it, and run the turn again".to_owned(),
         });
     }
 
@@ -128,7 +152,8 @@ impl Responder {
     pub(crate) fn note_relay_gave_up(&self, kind: Kind) {
         const CAUSE: &str = "the adapter did not answer in time";
         if kind == Kind::PreToolUse {
-            self.tool_calls.announce(&Label::unknown(), failure(CAUSE));
+            self.tool_calls
+                .announce(&Label::unknown(), Some(failure(CAUSE)));
         } else {
             self.warn_of_failure(kind, CAUSE);
         }
@@ -145,7 +170,7 @@ impl Responder {
         self.tell_policy(Kind::SessionEnd, event, patience).await;
     }
 
-    async fn answer_call(&self, tool: String, input: Value, label: &Label) -> HookOutput {
+    async fn answer_call(&self, tool: &str, input: Value, label: &Label) -> Option<Ruling> {
         let _undecided = self.undecided.subscribe();
         let decided = if self.events.has_had_fatal() && !label.is_closing {
             None
@@ -153,13 +178,19 @@ impl Responder {
             self.unless_denying_all(self.tool_calls.decide(tool, input))
                 .await
         };
-        let Some(output) = decided else {
-            return self.tool_calls.record(label, HookOutput::deny(ENDING));
+        let Some(decided) = decided else {
+            let denial = Ruling::new(Decision::Deny, ENDING, Source::Gate);
+            return self.tool_calls.record(label, Some(denial));
         };
-        if !label.is_closing && output.tool_decision() != Some(Decision::Deny) {
+        let ruling = decided.unwrap_or_else(|cause| Some(failure(&cause)));
+        if !label.is_closing
+            && ruling
+                .as_ref()
+                .is_none_or(|it| it.decision != Decision::Deny)
+        {
             self.note_tool_run();
         }
-        self.tool_calls.announce(label, output)
+        self.tool_calls.announce(label, ruling)
     }
 
     async fn answer_other(&self, kind: Kind, event: HookEvent) -> HookOutput {

@@ -10,12 +10,12 @@ use std::{env, process, thread};
 
 use serde_json::{Map, Value, json};
 
-use crate::endpoint::{self, Connection};
 use crate::error::Error;
-use crate::native::Kind;
-use crate::output::HookOutput;
-use crate::shell::{BLOCK, Shell};
-use crate::wire::{self, ExtraTime, MAX_PAYLOAD_BYTES};
+use crate::handler::output::HookOutput;
+use crate::native::events::Kind;
+use crate::relay::endpoint::{self, Connection};
+use crate::relay::shell::{BLOCK, Shell};
+use crate::relay::wire::{self, ExtraTime, MAX_PAYLOAD_BYTES};
 
 const SUBCOMMAND: &str = "__junie-hook-relay";
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
@@ -41,6 +41,7 @@ impl Relay {
     pub(crate) fn hooks(
         &self,
         address: &str,
+        events: impl Iterator<Item = Kind>,
         extra: ExtraTime,
     ) -> Result<Map<String, Value>, Error> {
         let program = self.program()?;
@@ -48,7 +49,7 @@ impl Relay {
             "its path is not UTF-8; move it to one that is",
         ))?;
         let mut hooks = Map::new();
-        for kind in Kind::ALL {
+        for kind in events {
             let mut command = Shell::CURRENT.join(&[program, SUBCOMMAND, kind.name(), address])?;
             let mut group = Map::new();
             if kind == Kind::PreToolUse {

@@ -1,10 +1,11 @@
 //! The boundary at which a person is asked.
 
 use async_trait::async_trait;
+use junie_policy::Source;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::handler::HandlerError;
+use crate::handler::contract::HandlerError;
 
 /// Puts the policy's questions to a person, one at a time.
 #[async_trait]
@@ -22,7 +23,6 @@ pub trait Approver: Send + Sync {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Question {
     /// Such as `Bash`, `Write` or `mcp_<server>_<tool>`.
     pub tool_name: String,
@@ -36,33 +36,16 @@ pub struct Question {
     pub subject_key: String,
     /// The entries of the host's lists that ask, as they were written, if nothing else does.
     pub list_entries: Vec<String>,
-}
-
-impl Question {
-    /// A question, for instance to test an [`Approver`].
-    pub fn new(
-        tool: impl Into<String>,
-        input: Value,
-        reason: impl Into<String>,
-        source: QuestionSource,
-    ) -> Self {
-        let tool_name = tool.into();
-        Self {
-            subject_key: junie_policy::tools::subject_key(&tool_name),
-            tool_name,
-            tool_input: input,
-            reason: reason.into(),
-            source,
-            list_entries: Vec::new(),
-        }
-    }
+    /// The kind of command that an answer may cover for the session, such as `git push`. It never
+    /// covers a more dangerous form, such as `git push --force`. Not every call has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
 }
 
 /// The part of the policy that asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub enum QuestionSource {
     /// One of `policy.rules`.
     Rule,
@@ -78,29 +61,41 @@ pub enum QuestionSource {
     HostList,
 }
 
+impl From<&Source> for QuestionSource {
+    fn from(source: &Source) -> Self {
+        match source {
+            Source::Rule { .. } => Self::Rule,
+            Source::Preset { .. } => Self::Preset,
+            Source::Default => Self::Default,
+            Source::List { .. } => Self::HostList,
+            Source::Command => Self::Command,
+            _ => Self::Handler,
+        }
+    }
+}
+
 /// What a person says.
 ///
 /// An answer for the session covers this exact call. If only the host's `ask` list asks, it covers
 /// the entries of that list that the call matches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
     /// Run it this time.
     AllowOnce,
     /// Run it, now and for the rest of the session.
     AllowForSession,
+    /// Run it, and for the rest of the session every command of the question's `kind`. Where there
+    /// is no kind, it covers this exact call.
+    AllowKind,
     /// Do not run it this time.
     DenyOnce,
     /// Do not run it, now or for the rest of the session.
     DenyForSession,
-}
-
-impl Answer {
-    pub(crate) fn allows(self) -> bool {
-        matches!(self, Self::AllowOnce | Self::AllowForSession)
-    }
-
-    pub(crate) fn lasts(self) -> bool {
-        matches!(self, Self::AllowForSession | Self::DenyForSession)
-    }
+    /// Do not run it, and tell Junie why.
+    DenyWithReason {
+        /// What Junie is told, such as "use a branch".
+        reason: String,
+        /// Whether it holds for the rest of the session.
+        for_session: bool,
+    },
 }

@@ -4,7 +4,15 @@ use serde_json::Value;
 
 const MAX_CHARS: usize = 200;
 /// The fields that say the most about a call, best first.
-const TELLING_FIELDS: [&str; 6] = ["command", "file_path", "pattern", "path", "url", "query"];
+const TELLING_FIELDS: [&str; 7] = [
+    "command",
+    "file_path",
+    "filename",
+    "pattern",
+    "path",
+    "url",
+    "query",
+];
 
 /// The string that says the most about a call.
 pub(crate) fn telling_text(input: &Value) -> &str {

@@ -9,7 +9,6 @@ pub(crate) const BLOCK: i32 = 2;
 
 /// The shell through which Junie runs a hook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Shell {
     /// `sh -c`.
     Posix,

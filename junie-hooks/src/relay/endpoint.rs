@@ -4,7 +4,7 @@ pub(crate) use platform::{Connection, Listener, connect};
 
 #[cfg(unix)]
 mod platform {
-    use std::fs::Permissions;
+    use std::fs::{self, Permissions};
     use std::os::unix::fs::{FileTypeExt, PermissionsExt};
     use std::path::Path;
     use std::{env, io};
@@ -12,8 +12,9 @@ mod platform {
     use tempfile::TempDir;
     use tokio::net::{UnixListener, UnixStream};
 
-    /// A socket in a private folder. A socket's path may be only about 100 bytes, so that
-    /// folder is a temporary one and not the session's.
+    const SOCKET: &str = "socket";
+
+    /// A socket in a private folder.
     pub(crate) struct Listener {
         socket: UnixListener,
         pub(crate) address: String,
@@ -21,22 +22,33 @@ mod platform {
     }
 
     impl Listener {
-        pub(crate) fn bind() -> io::Result<Self> {
-            Self::bind_in(&env::temp_dir()).or_else(|_| Self::bind_in(Path::new("/tmp")))
+        pub(crate) fn bind(folder: Option<&Path>) -> io::Result<Self> {
+            let mut private = tempfile::Builder::new();
+            private
+                .prefix("junie-gate-")
+                .permissions(Permissions::from_mode(0o700));
+            let in_folder = || {
+                let (parent, name) = folder.and_then(|it| it.parent().zip(it.file_name()))?;
+                // A turn that was killed may have left it.
+                let _ = fs::remove_dir_all(parent.join(name));
+                let folder = private
+                    .clone()
+                    .prefix(name)
+                    .rand_bytes(0)
+                    .tempdir_in(parent);
+                folder.and_then(Self::bind_in).ok()
+            };
+            in_folder().map_or_else(|| Self::bind_in(private.tempdir()?), Ok)
         }
 
-        fn bind_in(parent: &Path) -> io::Result<Self> {
-            let folder = tempfile::Builder::new()
-                .prefix("junie-gate-")
-                .permissions(Permissions::from_mode(0o700))
-                .tempdir_in(parent)?;
-            let path = folder.path().join("socket");
+        fn bind_in(folder: TempDir) -> io::Result<Self> {
+            let path = folder.path().join(SOCKET);
             let address = path
                 .to_str()
                 .ok_or(io::ErrorKind::InvalidFilename)?
                 .to_owned();
             Ok(Self {
-                socket: UnixListener::bind(&path)?,
+                socket: UnixListener::bind(&path).or_else(|_| bind_by_short_path(folder.path()))?,
                 address,
                 folder,
             })
@@ -61,7 +73,28 @@ mod platform {
     pub(crate) type Connection = std::os::unix::net::UnixStream;
 
     pub(crate) fn connect(address: &Path) -> io::Result<Connection> {
-        Connection::connect(address)
+        // A socket's path may be only about 100 bytes. The relay has no other use for its folder.
+        Connection::connect(address).or_else(|_| {
+            env::set_current_dir(address.parent().unwrap_or(address))?;
+            Connection::connect(SOCKET)
+        })
+    }
+
+    /// The gate shares its process with a host, so it must not change the working folder.
+    #[cfg(target_os = "linux")]
+    fn bind_by_short_path(folder: &Path) -> io::Result<UnixListener> {
+        use std::os::fd::AsRawFd;
+
+        let folder = fs::File::open(folder)?;
+        UnixListener::bind(format!("/proc/self/fd/{}/{SOCKET}", folder.as_raw_fd()))
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn bind_by_short_path(folder: &Path) -> io::Result<UnixListener> {
+        let short = tempfile::tempdir_in("/tmp")?;
+        let link = short.path().join("gate");
+        std::os::unix::fs::symlink(folder, &link)?;
+        UnixListener::bind(link.join(SOCKET))
     }
 }
 
@@ -84,7 +117,7 @@ mod platform {
     }
 
     impl Listener {
-        pub(crate) fn bind() -> io::Result<Self> {
+        pub(crate) fn bind(_folder: Option<&Path>) -> io::Result<Self> {
             let address = format!(
                 r"\\.\pipe\junie-gate-{:016x}",
                 RandomState::new().hash_one(std::process::id())

@@ -7,9 +7,9 @@ use junie_process::Command;
 use serde_json::Value;
 
 use crate::error::Error;
-use crate::handler::HandlerError;
-use crate::input::HookInput;
-use crate::output::HookOutput;
+use crate::handler::contract::HandlerError;
+use crate::handler::input::HookInput;
+use crate::handler::output::HookOutput;
 
 const MAX_ANSWER_BYTES: usize = 1 << 20;
 

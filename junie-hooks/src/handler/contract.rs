@@ -9,8 +9,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use tokio::task::JoinSet;
 
-use crate::input::HookInput;
-use crate::output::HookOutput;
+use crate::handler::input::HookInput;
+use crate::handler::output::HookOutput;
 
 /// Why a handler has no answer. Its text becomes the reason for a denial.
 pub type HandlerError = Box<dyn std::error::Error + Send + Sync>;

@@ -5,18 +5,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use junie_policy::{Judge, Lists, Mode, Places, tools};
-use serde_json::Value;
+use junie_policy::{Decision, Judge, Lists, Mode, OwnWork, Places, Ruling, Source, Verdict, tools};
 
-use crate::approval::QuestionSource;
-use crate::command;
-use crate::config::{OnAsk, PolicyConfig};
 use crate::error::Error;
-use crate::handler::{HandlerError, HookHandler};
-use crate::input::{HookEvent, HookInput};
-use crate::opinion::Opinion;
-use crate::output::{Decision, HookOutput};
-use crate::tool_filter::{ToolFilter, ToolNames};
+use crate::handler::contract::{HandlerError, HookHandler};
+use crate::handler::input::{HookEvent, HookInput};
+use crate::handler::output::HookOutput;
+use crate::policy::command;
+use crate::policy::config::{OnAsk, PolicyConfig};
+use crate::policy::tool_filter::ToolFilter;
 
 /// Plan mode, a tool filter, rules and lists, commands and other handlers, asked in that order.
 ///
@@ -27,13 +24,17 @@ use crate::tool_filter::{ToolFilter, ToolNames};
 #[must_use]
 pub struct Policy {
     config: PolicyConfig,
-    judge: Judge,
+    pub(crate) judge: Judge,
+    pub(crate) own_work: Option<Arc<dyn OwnWork>>,
     lists: Vec<Lists>,
-    names: ToolNames,
+    filter: ToolFilter,
+    name_check: Option<Arc<NameCheck>>,
     plan: bool,
     command_vars: Vec<(String, String)>,
     handlers: Vec<Arc<dyn HookHandler>>,
 }
+
+type NameCheck = dyn Fn(&str) -> Option<String> + Send + Sync;
 
 /// A source of verdicts that is not our own code.
 enum Plugin<'p> {
@@ -45,10 +46,12 @@ impl Policy {
     /// The policy of a config.
     pub fn new(config: PolicyConfig) -> Self {
         Self {
-            judge: config.judge().host_can_ask(false),
+            judge: config.judge(),
+            own_work: None,
             config,
             lists: Vec::new(),
-            names: ToolNames::Any,
+            filter: ToolFilter::default(),
+            name_check: None,
             plan: false,
             command_vars: Vec::new(),
             handlers: Vec::new(),
@@ -61,7 +64,7 @@ impl Policy {
         self
     }
 
-    /// Adds a host's `allow`, `ask` and `deny` lists. Where nobody can be asked, `ask` denies.
+    /// Adds a host's `allow`, `ask` and `deny` lists.
     pub fn lists(mut self, lists: &Lists) -> Self {
         self.judge = self.judge.lists(lists);
         self.lists.push(lists.clone());
@@ -76,7 +79,22 @@ impl Policy {
 
     /// Denies the tools that the filter keeps out.
     pub fn tools(mut self, filter: ToolFilter) -> Self {
-        self.names = ToolNames::new(&filter);
+        self.filter = filter;
+        self
+    }
+
+    /// Denies each tool for whose name `check` gives a reason.
+    pub fn deny_tools(
+        mut self,
+        check: impl Fn(&str) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.name_check = Some(Arc::new(check));
+        self
+    }
+
+    /// Lets Junie discard what it has made in this turn. The gate saves a copy first.
+    pub fn own_work(mut self, facts: Arc<dyn OwnWork>) -> Self {
+        self.own_work = Some(facts);
         self
     }
 
@@ -103,8 +121,8 @@ impl Policy {
 
     /// Whether it can never have an opinion, so that no hooks are needed.
     pub fn is_empty(&self) -> bool {
-        let has_own = self.plan || !matches!(self.names, ToolNames::Any) || !self.judge.is_empty();
-        !has_own && !self.has_plugins()
+        let tests_names = self.plan || !self.filter.is_empty() || self.name_check.is_some();
+        !tests_names && self.judge.is_empty() && !self.has_plugins()
     }
 
     /// Checks that it can be enforced in `project`. Call it after [`Policy::command_env`].
@@ -121,59 +139,65 @@ impl Policy {
             .try_for_each(|words| command::check(words, &self.command_vars, project))
     }
 
-    pub(crate) fn with_a_person(mut self, is_there: bool) -> Self {
-        self.judge = self.judge.host_can_ask(is_there);
-        self
-    }
-
     pub(crate) fn has_plugins(&self) -> bool {
         self.plugins().next().is_some()
     }
 
-    /// The opinion of everything that may see the real input.
-    pub(crate) fn own_opinion(&self, tool: &str, input: &Value) -> Opinion {
-        if tools::is_closing(tool) {
-            return Opinion::default();
-        }
-        let planning = (self.plan && tools::writes_files(tool))
-            .then_some("plan mode allows no changes to files");
-        match planning.or_else(|| self.names.objection(tool)) {
-            Some(reason) => Opinion {
-                output: HookOutput::deny(reason),
-                ..Opinion::default()
-            },
-            None => Opinion::of(&self.judge.judge(tool, input)),
-        }
+    /// The denial of a tool by its name alone.
+    pub(crate) fn denial_by_name(&self, tool: &str) -> Option<Ruling> {
+        let (reason, source) = if tools::is_closing(tool) {
+            return None;
+        } else if self.plan && tools::writes_files(tool) {
+            (
+                "plan mode allows no changes to files".to_owned(),
+                Source::PlanMode,
+            )
+        } else {
+            let by_filter = self.filter.objection(tool).map(str::to_owned);
+            (
+                by_filter.or_else(|| self.name_check.as_ref()?(tool))?,
+                Source::ToolList,
+            )
+        };
+        Some(Ruling::new(Decision::Deny, reason, source))
     }
 
-    /// Adds the opinions of the commands and handlers, and applies `onAsk`.
+    /// Adds the opinions of the commands and handlers, and applies `onAsk: deny`.
     pub(crate) async fn consult_plugins(
         &self,
-        mut opinion: Opinion,
+        mut verdict: Verdict,
         input: &HookInput,
-    ) -> Result<Opinion, HandlerError> {
+    ) -> Result<Verdict, HandlerError> {
         for plugin in self.plugins() {
-            if opinion.denies() {
+            if verdict.decision() == Some(Decision::Deny) {
                 break;
             }
-            opinion = opinion.and(self.consult(&plugin, input).await?, plugin.source());
+            if let Some(ruling) = self
+                .consult(&plugin, input)
+                .await?
+                .into_ruling(plugin.source())
+            {
+                verdict.add(ruling);
+            }
         }
-        if opinion.asks() && self.config.on_ask == OnAsk::Deny {
-            opinion.output.decision = Some(Decision::Deny);
+        if let Some(ruling) = &mut verdict.ruling
+            && ruling.decision == Decision::Ask
+            && self.config.on_ask == Some(OnAsk::Deny)
+        {
+            ruling.decision = Decision::Deny;
         }
-        Ok(opinion)
+        Ok(verdict)
     }
 
-    /// What Junie is told when nobody can be asked.
-    pub(crate) fn unattended(&self, opinion: Opinion) -> HookOutput {
-        let is_strict = self.config.preset.is_some() || self.config.default.is_some();
-        if !(opinion.asks() && is_strict) {
-            return opinion.output;
+    /// What a ruling becomes when nobody can be asked.
+    pub(crate) fn unattended(&self, mut ruling: Ruling) -> Ruling {
+        if ruling.decision == Decision::Ask && self.config.on_ask != Some(OnAsk::Pass) {
+            ruling.decision = Decision::Deny;
+            ruling
+                .reason
+                .push_str("; this needs a person's approval, and nobody is there to ask");
         }
-        HookOutput::deny(format!(
-            "{}; this needs a person's approval, and nobody is there to ask",
-            opinion.reason()
-        ))
+        ruling
     }
 
     fn plugins(&self) -> impl Iterator<Item = Plugin<'_>> {
@@ -227,8 +251,13 @@ impl HookHandler for Policy {
                 tool_name,
                 tool_input,
             } => {
-                let own = self.own_opinion(tool_name, tool_input);
-                Ok(self.unattended(self.consult_plugins(own, input).await?))
+                let verdict = (self.denial_by_name(tool_name))
+                    .map_or_else(|| self.judge.judge(tool_name, tool_input), Verdict::from);
+                let ruling = self.consult_plugins(verdict, input).await?.ruling;
+                let ruling = ruling.map(|ruling| self.unattended(ruling));
+                Ok(ruling.map_or_else(HookOutput::default, |it| {
+                    HookOutput::decide(it.decision, it.reason)
+                }))
             }
             _ => self.tell_all(input).await,
         }
@@ -236,10 +265,10 @@ impl HookHandler for Policy {
 }
 
 impl Plugin<'_> {
-    fn source(&self) -> QuestionSource {
+    fn source(&self) -> Source {
         match self {
-            Self::Command(_) => QuestionSource::Command,
-            Self::Handler(_) => QuestionSource::Handler,
+            Self::Command(_) => Source::Command,
+            Self::Handler(_) => Source::Handler,
         }
     }
 }

@@ -10,13 +10,13 @@ use serde_json::{Map, Value};
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
-use crate::endpoint::Listener;
 use crate::error::Error;
-use crate::events::{GateEvent, Notice};
-use crate::native::Kind;
-use crate::relay::Relay;
-use crate::responder::Responder;
-use crate::server::serve;
+use crate::gate::events::GateEvent;
+use crate::gate::responder::Responder;
+use crate::gate::server::serve;
+use crate::native::events::Kind;
+use crate::relay::endpoint::Listener;
+use crate::relay::program::Relay;
 
 /// Answers the hooks of one turn. Once it is closed or dropped, every tool call is denied.
 pub struct Gate {
@@ -28,9 +28,17 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub(crate) fn listen(responder: Responder, relay: &Relay) -> Result<Self, Error> {
-        let listener = Listener::bind().map_err(Error::Endpoint)?;
-        let hooks = relay.hooks(&listener.address, responder.extra_time())?;
+    pub(crate) fn listen(
+        responder: Responder,
+        relay: &Relay,
+        folder: Option<&Path>,
+    ) -> Result<Self, Error> {
+        let listener = Listener::bind(folder).map_err(Error::Endpoint)?;
+        let hooks = relay.hooks(
+            &listener.address,
+            responder.needed_events(),
+            responder.extra_time(),
+        )?;
         let folder = listener.folder().map(Path::to_owned);
         let responder = Arc::new(responder);
         let (closing, closed) = oneshot::channel();
@@ -45,12 +53,12 @@ impl Gate {
         })
     }
 
-    /// The value of `hooks` in Junie's config.
+    /// The value of `hooks` in Junie's config. It has only the events that something listens to.
     pub fn hooks(&self) -> &Map<String, Value> {
         &self.hooks
     }
 
-    /// The temporary folder of its socket, which goes when the gate closes. `None` on Windows.
+    /// The folder of its socket, which goes when the gate closes. `None` on Windows.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
     }
@@ -80,15 +88,6 @@ impl Gate {
         self.responder.events.next().await
     }
 
-    /// Waits for something to tell the user, and skips other events. It is cancel-safe.
-    pub async fn next_notice(&mut self) -> Notice {
-        loop {
-            if let Some(notice) = as_notice(self.next_event().await) {
-                return notice;
-            }
-        }
-    }
-
     /// Ends every wait, for a person, a handler or a check, and denies each call from now on.
     ///
     /// Call it before you stop Junie. A hook that Junie abandons after it is no bypass.
@@ -105,21 +104,6 @@ impl Gate {
         let patience = patience.min(Kind::SessionEnd.handler_timeout());
         self.responder.end_session(patience).await;
         std::iter::from_fn(|| self.responder.events.pop()).collect()
-    }
-
-    /// Stops listening, gives the handlers their `SessionEnd`, and returns the unread notices.
-    pub async fn close(self) -> Vec<Notice> {
-        let events = self.finish(Duration::MAX).await;
-        events.into_iter().filter_map(as_notice).collect()
-    }
-}
-
-/// An owner that reads only notices must still hear of a bypass.
-fn as_notice(event: GateEvent) -> Option<Notice> {
-    match event {
-        GateEvent::Notice(notice) => Some(notice),
-        GateEvent::Fatal { code, message } => Some(Notice { code, message }),
-        _ => None,
     }
 }
 

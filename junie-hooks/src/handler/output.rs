@@ -1,6 +1,7 @@
 //! What a handler answers.
 
-use serde::{Deserialize, Serialize};
+use junie_policy::{Decision, Ruling, Source};
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::Error;
@@ -19,24 +20,8 @@ const KNOWN_FIELDS: [&str; 8] = [
 /// These only explain, so they do not make `{"permit": false, "reason": "no"}` understood.
 const REASON_FIELDS: [&str; 3] = ["reason", "permissionDecisionReason", "stopReason"];
 
-/// A verdict on a tool call. Later ones are stricter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Decision {
-    /// Let it run.
-    Allow,
-    /// Leave it to a person. With nobody to ask, what headless Junie does is not documented.
-    Ask,
-    /// Do not let it run. On `Stop`, send Junie back to work.
-    #[serde(alias = "block")]
-    Deny,
-}
-
 /// A handler's answer. The default has no opinion.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct HookOutput {
     /// The verdict, if there is one.
     pub decision: Option<Decision>,
@@ -149,6 +134,18 @@ impl HookOutput {
         } else {
             self.decision
         }
+    }
+
+    /// This answer as an opinion on a tool call.
+    pub(crate) fn into_ruling(self, source: Source) -> Option<Ruling> {
+        let decision = self.tool_decision()?;
+        let usual = match decision {
+            Decision::Allow => "",
+            Decision::Ask => "the policy asks about this call",
+            Decision::Deny => "the policy denies this call",
+        };
+        let reason = self.reason.unwrap_or_else(|| usual.to_owned());
+        Some(Ruling::new(decision, reason, source))
     }
 
     fn strictness(&self) -> (bool, Option<Decision>) {

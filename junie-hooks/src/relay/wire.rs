@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use crate::native::Kind;
+use crate::native::events::Kind;
 
 pub(crate) const MAX_PAYLOAD_BYTES: usize = 16 << 20;
 pub(crate) const MAX_HEADER_BYTES: u64 = 64;
@@ -34,14 +34,14 @@ pub(crate) fn parse_header(header: &str) -> Option<(Kind, usize)> {
 /// How much longer than its handlers the gate may take to answer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ExtraTime {
-    pub(crate) for_a_person: Option<Duration>,
+    pub(crate) for_tool_calls: Option<Duration>,
     pub(crate) for_checks: Option<Duration>,
 }
 
 impl ExtraTime {
     pub(crate) fn of(self, kind: Kind) -> Option<Duration> {
         match kind {
-            Kind::PreToolUse => self.for_a_person,
+            Kind::PreToolUse => self.for_tool_calls,
             Kind::Stop => self.for_checks,
             Kind::SessionStart | Kind::StopFailure | Kind::SessionEnd => None,
         }

@@ -1,6 +1,7 @@
 //! Sets a gate up.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -9,21 +10,20 @@ use junie_process::Control;
 use junie_scrub::{KnownSecrets, Scrub};
 use tokio::sync::{Mutex, watch};
 
-use crate::approval::Approver;
+use crate::approval::question::Approver;
+use crate::approval::queue::Questions;
+use crate::approval::remembered::Remembered;
 use crate::error::Error;
-use crate::events::EventQueue;
-use crate::gate::Gate;
-use crate::handler::HookHandler;
-use crate::input::HookContext;
-use crate::policy::Policy;
-use crate::questions::Questions;
-use crate::redactor::Redactor;
-use crate::relay::Relay;
-use crate::remembered::Remembered;
-use crate::responder::Responder;
-use crate::stop_check::StopCheck;
-use crate::tool_calls::ToolCalls;
-use crate::wire::LONGEST_WAIT;
+use crate::gate::events::EventQueue;
+use crate::gate::handle::Gate;
+use crate::gate::redactor::Redactor;
+use crate::gate::responder::Responder;
+use crate::gate::stop_check::StopCheck;
+use crate::gate::tool_calls::{Ready, ToolCalls};
+use crate::handler::input::HookContext;
+use crate::policy::sources::Policy;
+use crate::relay::program::Relay;
+use crate::relay::wire::LONGEST_WAIT;
 
 const DEFAULT_APPROVAL_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 
@@ -39,6 +39,8 @@ pub struct GateBuilder {
     remembered: Vec<Remembered>,
     max_tool_calls: Option<u64>,
     stop_check: Option<Arc<dyn StopCheck>>,
+    folder: Option<PathBuf>,
+    ready: Option<Ready>,
 }
 
 impl Gate {
@@ -54,23 +56,9 @@ impl Gate {
             remembered: Vec::new(),
             max_tool_calls: None,
             stop_check: None,
+            folder: None,
+            ready: None,
         }
-    }
-
-    /// Starts to listen for one handler. It must be called inside a tokio runtime.
-    ///
-    /// # Errors
-    ///
-    /// As [`GateBuilder::open`].
-    pub fn open(
-        handler: Arc<dyn HookHandler>,
-        context: HookContext,
-        secrets: KnownSecrets,
-        relay: &Relay,
-    ) -> Result<Self, Error> {
-        Self::builder(Policy::default().handler(handler), context)
-            .secrets(secrets)
-            .open(relay)
     }
 }
 
@@ -130,9 +118,26 @@ impl GateBuilder {
         self
     }
 
+    /// Keeps the socket in this folder, which the gate replaces and later removes. Choose one in
+    /// which Junie cannot write. Without it, or if no socket can be made there, it is a temporary one.
+    pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folder = Some(folder.into());
+        self
+    }
+
+    /// Holds every tool call until `is_ready` is true or its sender has gone, such as while a snapshot
+    /// is taken. A call that has waited for `longest` is denied.
+    pub fn ready(mut self, is_ready: watch::Receiver<bool>, longest: Duration) -> Self {
+        self.ready = Some(Ready {
+            is_ready,
+            longest: longest.min(LONGEST_WAIT),
+        });
+        self
+    }
+
     /// Whether the gate would have anything to do. If not, Junie needs no hooks.
     pub fn is_needed(&self) -> bool {
-        self.guards_tool_calls() || self.stop_check.is_some()
+        self.guards_tool_calls() || self.stop_check.is_some() || self.ready.is_some()
     }
 
     fn guards_tool_calls(&self) -> bool {
@@ -148,13 +153,13 @@ impl GateBuilder {
     pub fn open(self, relay: &Relay) -> Result<Gate, Error> {
         self.policy.check(self.context.cwd.as_ref())?;
         let guards_tool_calls = self.guards_tool_calls();
-        let policy = Arc::new(self.policy.with_a_person(self.approver.is_some()));
+        let policy = Arc::new(self.policy);
         let events = Arc::new(EventQueue::default());
         let questions = Questions {
             approver: self.approver,
             timeout: self.approval_timeout,
             answers: watch::Sender::new(self.remembered),
-            floor: Mutex::new(()),
+            open_question: Mutex::new(()),
             control: self.control.clone(),
             events: Arc::clone(&events),
         };
@@ -166,6 +171,8 @@ impl GateBuilder {
             events: Arc::clone(&events),
             limit: self.max_tool_calls,
             count: AtomicU64::new(0),
+            ready: self.ready,
+            shell_folders: Mutex::default(),
         };
         let responder = Responder {
             policy,
@@ -182,7 +189,7 @@ impl GateBuilder {
             undecided: watch::Sender::new(()),
             session_end: OnceLock::new(),
         };
-        Gate::listen(responder, relay)
+        Gate::listen(responder, relay, self.folder.as_deref())
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use junie_policy::{Decision, Ruling, Source};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::error::Error;
-use crate::input::HookEvent;
-use crate::output::{Decision, HookOutput};
+use crate::handler::input::HookEvent;
+use crate::handler::output::HookOutput;
 
 /// `PermissionRequest` is left out: it would run policy twice for one tool call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +115,15 @@ impl HookEvent {
     }
 }
 
+/// What Junie is told about a tool call.
+pub(crate) fn tool_answer(ruling: Option<Ruling>) -> Value {
+    match ruling {
+        Some(ruling) if ruling.reason.is_empty() => json!({ "decision": ruling.decision }),
+        Some(ruling) => json!({ "decision": ruling.decision, "reason": ruling.reason }),
+        None => json!({}),
+    }
+}
+
 impl HookOutput {
     /// What Junie is told after the event called `name`.
     pub fn to_native(&self, name: &str) -> Value {
@@ -124,13 +134,7 @@ impl HookOutput {
             &self.system_message,
         ) {
             (Some(Kind::SessionStart), _, Some(message)) => json!({ "systemMessage": message }),
-            (Some(Kind::PreToolUse), Some(Decision::Deny), _) => {
-                json!({ "decision": "deny", "reason": reason_or("the policy denies this call") })
-            }
-            (Some(Kind::PreToolUse), Some(decision), _) => match &self.reason {
-                Some(reason) => json!({ "decision": decision, "reason": reason }),
-                None => json!({ "decision": decision }),
-            },
+            (Some(Kind::PreToolUse), ..) => tool_answer(self.clone().into_ruling(Source::Handler)),
             (Some(Kind::Stop), ..) if self.ends_task => {
                 json!({ "continue": false, "stopReason": reason_or("the policy ended the task") })
             }

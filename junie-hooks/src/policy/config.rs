@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use junie_policy::{Judge, Preset};
+use junie_policy::{Decision, Judge, Preset, Rule};
 use serde::{Deserialize, Deserializer};
 
-use crate::unknown_keys;
+use crate::policy::unknown_keys;
 
 const KEYS: [&str; 5] = ["preset", "default", "rules", "command", "onAsk"];
 
@@ -14,21 +14,20 @@ const KEYS: [&str; 5] = ["preset", "default", "rules", "command", "onAsk"];
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "schema", schemars(deny_unknown_fields))]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct PolicyConfig {
     /// A ready-made policy. A rule beats it for the command that the rule matches.
     #[cfg_attr(feature = "schema", schemars(skip_serializing_if = "Option::is_none"))]
     pub preset: Option<Preset>,
     /// The verdict on what no rule matches. Without one, such a call runs.
     #[cfg_attr(feature = "schema", schemars(skip_serializing_if = "Option::is_none"))]
-    pub default: Option<junie_policy::Decision>,
+    pub default: Option<Decision>,
     /// Verdicts on tool calls. Of those that match, the strictest wins.
-    #[cfg_attr(feature = "schema", schemars(with = "Vec<junie_policy::Rule>"))]
     pub rules: Vec<Rule>,
     /// A program and its arguments. It gets each event as JSON on stdin and answers on stdout.
     pub command: Vec<String>,
-    /// What the verdict `ask` becomes.
-    pub on_ask: OnAsk,
+    /// What the verdict `ask` becomes. Without one, it is `ask`.
+    #[cfg_attr(feature = "schema", schemars(skip_serializing_if = "Option::is_none"))]
+    pub on_ask: Option<OnAsk>,
     /// The commands of later layers.
     #[serde(skip)]
     later_commands: Vec<Vec<String>>,
@@ -37,24 +36,18 @@ pub struct PolicyConfig {
     _other_keys: (),
 }
 
-/// One entry of `policy.rules`.
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(transparent)]
-pub struct Rule(junie_policy::Rule);
-
-/// What the verdict `ask` becomes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum OnAsk {
-    /// A person is asked. With nobody there, a policy with a preset or a default denies; any other
-    /// tells Junie `ask`, and Junie may run the tool.
-    #[default]
-    Ask,
-    /// Nobody is asked, and Junie is told `deny`.
-    Deny,
+junie_words::words! {
+    /// What the verdict `ask` becomes. Later ones are stricter.
+    #[derive(PartialOrd, Ord)]
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+    OnAsk, "`onAsk`", junie_codes::CONFIG_INVALID {
+        /// A person is asked. With nobody there, Junie is told `ask`, and may run the tool.
+        Pass = "pass",
+        /// A person is asked. With nobody there, the call is denied.
+        Ask = "ask",
+        /// Nobody is asked, and the call is denied.
+        Deny = "deny",
+    }
 }
 
 impl PolicyConfig {
@@ -65,9 +58,7 @@ impl PolicyConfig {
         self.preset = self.preset.max(later.preset);
         self.default = self.default.max(later.default);
         self.rules.extend(later.rules);
-        if later.on_ask == OnAsk::Deny {
-            self.on_ask = OnAsk::Deny;
-        }
+        self.on_ask = self.on_ask.max(later.on_ask);
         for command in [later.command].into_iter().chain(later.later_commands) {
             if self.command.is_empty() {
                 self.command = command;
@@ -80,7 +71,7 @@ impl PolicyConfig {
     /// The judge of its rules, preset and default.
     pub fn judge(&self) -> Judge {
         Judge::new()
-            .rules(self.rules.iter().map(|rule| rule.0.clone()))
+            .rules(self.rules.iter().cloned())
             .preset(self.preset)
             .default_decision(self.default)
     }

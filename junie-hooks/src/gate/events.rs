@@ -3,19 +3,18 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use junie_policy::Decision;
 use tokio::sync::Notify;
 
-use crate::output::Decision;
-use crate::remembered::Remembered;
+use crate::approval::remembered::Remembered;
 
 const MAX_UNREAD_EVENTS: usize = 1024;
 
 /// Something that the person watching should be told.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Notice {
     /// `junie_tool_denied`, `junie_tool_ask`, `junie_stop_blocked`, `junie_hook_failed` or
-    /// `junie_notices_dropped`. An owner that reads only notices gets the fatal codes too.
+    /// `junie_notices_dropped`.
     pub code: &'static str,
     /// What happened, and why.
     pub message: String,
@@ -23,14 +22,12 @@ pub struct Notice {
 
 /// Something that happened at the gate. None holds a known key.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum GateEvent {
     /// A warning.
     Notice(Notice),
     /// A tool call has its final verdict. Junie's closing call is reported only if it is denied.
     Judged(JudgedCall),
     /// A person is being asked. Only one question is open at a time.
-    #[non_exhaustive]
     QuestionOpened {
         /// The tool's name.
         tool: String,
@@ -42,7 +39,6 @@ pub enum GateEvent {
     /// An answer to keep for the session's later turns.
     Remember(Remembered),
     /// The turn must be stopped, and fail. The gate denies every further call but the closing one.
-    #[non_exhaustive]
     Fatal {
         /// `junie_gate_bypassed`, `junie_gate_unavailable` or `junie_tool_limit`.
         code: &'static str,
@@ -53,7 +49,6 @@ pub enum GateEvent {
 
 /// A tool call and what Junie was told about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct JudgedCall {
     /// The tool's name.
     pub tool: String,
@@ -63,6 +58,8 @@ pub struct JudgedCall {
     pub decision: Decision,
     /// Why, if anything had an opinion.
     pub reason: Option<String>,
+    /// For a denied call, the flag or the rule that would let it run.
+    pub remedy: Option<String>,
 }
 
 /// Holds a bounded number of unread events, so that the gate never waits for its owner.

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use crate::error::Error;
-use crate::input::HookEvent;
-use crate::native::Kind;
-use crate::wire::MAX_PAYLOAD_BYTES;
+use crate::handler::input::HookEvent;
+use crate::native::events::Kind;
+use crate::relay::wire::MAX_PAYLOAD_BYTES;
 
 /// A parsed value takes up to a hundred times the room of its text.
 const MAX_VALUES: usize = 50_000;

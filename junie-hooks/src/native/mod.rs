@@ -1,0 +1,4 @@
+//! Junie's own wire format.
+
+pub(crate) mod events;
+pub(crate) mod payload;
