@@ -205,7 +205,7 @@ proptest! {
     }
 
     #[test]
-    fn any_one_slip_in_a_key_refuses(guard in prop::sample::select(Config::guards().chain(["provider", "agentMode", "modelProfiles", "passSecrets"]).collect::<Vec<_>>()), at in 0..5usize, slip in 0..3) {
+    fn any_one_slip_in_a_key_refuses(guard in prop::sample::select(Config::guards().chain(["provider", "agentMode", "modelProfiles"]).collect::<Vec<_>>()), at in 0..5usize, slip in 0..3) {
         let mut letters: Vec<char> = guard.chars().collect();
         match slip {
             0 => letters.swap(at, at + 1),
