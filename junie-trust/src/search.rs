@@ -9,6 +9,7 @@ use crate::{Error, Writable};
 
 /// Linux reads no more of a script's first line.
 const MAX_SHEBANG_BYTES: u64 = 256;
+const SYSTEM_FOLDERS: [&str; 4] = ["/usr", "/bin", "/opt/homebrew", "/run/current-system"];
 
 /// Each program called `name` in `folders`, in order. On Windows its ending may be left out.
 pub fn programs_in(
@@ -59,6 +60,15 @@ impl Writable {
             (None, Some(error)) => Err(error),
             (found, _) => Ok(found),
         }
+    }
+
+    /// Like [`find_program`](Self::find_program), but the system's own copy comes first. Use it
+    /// where any copy will do, and the agent may have had more folders than are known.
+    pub fn find_system_program(&self, name: &str, search_path: &str) -> Option<PathBuf> {
+        let is_systems = |folder: &PathBuf| SYSTEM_FOLDERS.iter().any(|it| folder.starts_with(it));
+        let mut of_system = programs_in(name, env::split_paths(search_path).filter(is_systems));
+        let own = of_system.find(|program| !self.may_have_changed(program));
+        own.or_else(|| self.find_program(name, search_path).ok()?)
     }
 
     /// Like [`check`](Self::check), and also for the interpreter that a script's `#!` line names.

@@ -33,7 +33,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("sandbox", &["process", "git", "credentials"]),
     ("network", &["process"]),
     ("checks", &["scrub", "process"]),
-    ("snapshot", &[]),
+    ("snapshot", &["trust"]),
     ("undo", &["snapshot"]),
     ("worktree", &["snapshot", "git", "process", "sandbox"]),
     ("hooks", &["scrub", "process", "shell", "policy"]),

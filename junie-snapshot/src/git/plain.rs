@@ -1,9 +1,10 @@
 //! Runs Git on a repository's objects, under none of its settings.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
+use junie_trust::Writable;
 use tempfile::TempDir;
 
 use super::Repository;
@@ -19,8 +20,6 @@ const FORMAT_SETTINGS: [(&str, &str); 6] = [
     ("core", "autocrlf"),
 ];
 const MAX_COPIED_BYTES: u64 = 256 << 20;
-/// Without these, Git cannot be found or cannot start.
-const KEPT_VARIABLES: [&str; 2] = ["PATH", "SYSTEMROOT"];
 
 /// A temporary stand-in for a repository. It shares the objects and the working files, and has a
 /// copy of the index. It has no hooks, remotes or programs to run, and no branches, so commits
@@ -29,6 +28,8 @@ const KEPT_VARIABLES: [&str; 2] = ["PATH", "SYSTEMROOT"];
 pub struct PlainGit {
     repository: Repository,
     stand_in: TempDir,
+    program: PathBuf,
+    variables: Vec<(String, String)>,
 }
 
 impl PlainGit {
@@ -42,8 +43,15 @@ impl PlainGit {
             .and_then(|()| TempDir::new_in(scratch))
             .and_then(|folder| furnish(folder.path(), repository).map(|()| folder))
             .map_err(Error::io("write in", scratch))?;
+        // `PATH` may name the checkout's `.venv` or `node_modules/.bin`.
+        let checkout = Writable::new([&repository.top, &repository.common_dir]);
+        let path = env::var("PATH").unwrap_or_default();
+        let program = checkout.find_system_program("git", &path);
         Ok(Self {
             repository: repository.clone(),
+            // Without a Git, each command fails to start.
+            program: program.unwrap_or_else(|| stand_in.path().join("git")),
+            variables: checkout.environment([("PATH", path.as_str())]),
             stand_in,
         })
     }
@@ -51,15 +59,14 @@ impl PlainGit {
     /// `git`, at the top of the checkout and with an empty stdin. A command that looks at working
     /// files needs `--ignore-submodules=dirty`, or Git runs in each submodule under its config.
     pub fn command(&self) -> Command {
-        let mut command = Command::new("git");
+        let mut command = Command::new(&self.program);
         command
             .env_clear()
             .stdin(Stdio::null())
             .stderr(Stdio::null());
-        for name in KEPT_VARIABLES {
-            command.envs(env::var_os(name).map(|value| (name, value)));
-        }
-        // A relative entry of `PATH` must not find a `git` in the checkout.
+        command.envs(self.variables.iter().cloned());
+        // Without it, no program starts on Windows.
+        command.envs(env::var_os("SYSTEMROOT").map(|value| ("SYSTEMROOT", value)));
         command.current_dir(self.stand_in.path());
         command
             .env("GIT_DIR", self.stand_in.path())
