@@ -168,6 +168,8 @@ codes! {
     SANDBOX_OFF = "junie_sandbox_off": Warning;
     /// The repository outside the project stays read-only.
     SANDBOX_GIT_CLOSED = "junie_sandbox_git_closed": Warning;
+    /// A restricted network closed a host or a socket to Junie or to one of its commands.
+    NETWORK_DENIED = "junie_network_denied": Warning;
 
     // Checks of the result
     /// The output schema is invalid, or refers to another document.
