@@ -13,6 +13,7 @@ pub use approval::remembered::Remembered;
 pub use async_trait::async_trait;
 pub use error::Error;
 pub use gate::builder::GateBuilder;
+pub use gate::connections::Connections;
 pub use gate::events::{GateEvent, JudgedCall, Notice};
 pub use gate::handle::Gate;
 pub use gate::stop_check::{Objection, StopCheck};

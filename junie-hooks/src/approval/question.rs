@@ -59,6 +59,8 @@ pub enum QuestionSource {
     Handler,
     /// The host's `ask` list, and nothing else.
     HostList,
+    /// `sandbox.network`. The tool is `Network`, and its input is the `host`.
+    Network,
 }
 
 impl From<&Source> for QuestionSource {

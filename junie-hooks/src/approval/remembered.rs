@@ -59,6 +59,15 @@ impl Subject {
         }
     }
 
+    /// A connection to `host`. No tool call is filed under the same digest.
+    pub(crate) fn host(host: &str) -> Self {
+        Self {
+            call: digest(&("host", host.to_ascii_lowercase())),
+            entries: Filed::new(),
+            kinds: Filed::new(),
+        }
+    }
+
     /// Whether the answers so far allow it. `None` if they leave it open.
     pub(crate) fn settled_by(&self, answers: &[Remembered]) -> Option<bool> {
         let has = |digest: &String, allow: bool| {

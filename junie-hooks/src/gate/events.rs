@@ -13,8 +13,8 @@ const MAX_UNREAD_EVENTS: usize = 1024;
 /// Something that the person watching should be told.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Notice {
-    /// `junie_tool_denied`, `junie_tool_ask`, `junie_stop_blocked`, `junie_hook_failed` or
-    /// `junie_notices_dropped`.
+    /// `junie_tool_denied`, `junie_tool_ask`, `junie_stop_blocked`, `junie_hook_failed`,
+    /// `junie_network_denied` or `junie_notices_dropped`.
     pub code: &'static str,
     /// What happened, and why.
     pub message: String,

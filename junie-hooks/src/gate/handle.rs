@@ -7,15 +7,16 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 use tokio::task::JoinSet;
 
 use crate::error::Error;
+use crate::gate::connections::Connections;
 use crate::gate::events::GateEvent;
 use crate::gate::responder::Responder;
 use crate::gate::server::serve;
 use crate::native::events::Kind;
-use crate::relay::endpoint::Listener;
+use crate::relay::endpoint::{Listener, SOCKET};
 use crate::relay::program::Relay;
 
 /// Answers the hooks of one turn. Once it is closed or dropped, every tool call is denied.
@@ -25,6 +26,8 @@ pub struct Gate {
     folder: Option<PathBuf>,
     closing: oneshot::Sender<()>,
     server: JoinSet<()>,
+    /// Dropping it withdraws the questions about connections.
+    connections: watch::Sender<()>,
 }
 
 impl Gate {
@@ -50,6 +53,7 @@ impl Gate {
             folder,
             closing,
             server,
+            connections: watch::Sender::new(()),
         })
     }
 
@@ -61,6 +65,16 @@ impl Gate {
     /// The folder of its socket, which goes when the gate closes. `None` on Windows.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
+    }
+
+    /// The path that the socket gets in the folder that [`GateBuilder::folder`](crate::GateBuilder::folder) names.
+    pub fn socket_in(folder: &Path) -> PathBuf {
+        folder.join(SOCKET)
+    }
+
+    /// What a network sandbox uses to ask the same person, and to report to the same owner.
+    pub fn connections(&self) -> Connections {
+        Connections::new(&self.responder, self.connections.subscribe())
     }
 
     /// Whether a hook of any kind has arrived. If Junie works before one has, it skips its hooks.
@@ -99,7 +113,7 @@ impl Gate {
     ///
     /// The handlers get `patience` for it, and 8 s at most. Nothing else is waited for beyond 0.1 s.
     pub async fn finish(mut self, patience: Duration) -> Vec<GateEvent> {
-        drop(self.closing);
+        drop((self.closing, self.connections));
         self.server.join_next().await;
         let patience = patience.min(Kind::SessionEnd.handler_timeout());
         self.responder.end_session(patience).await;

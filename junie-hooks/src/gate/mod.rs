@@ -1,6 +1,7 @@
 //! The server that answers one turn's hooks, and what it tells its owner.
 
 pub(crate) mod builder;
+pub(crate) mod connections;
 pub(crate) mod events;
 pub(crate) mod handle;
 pub(crate) mod redactor;

@@ -2,6 +2,9 @@
 
 pub(crate) use platform::{Connection, Listener, connect};
 
+/// The name of the socket in its folder.
+pub(crate) const SOCKET: &str = "socket";
+
 #[cfg(unix)]
 mod platform {
     use std::fs::{self, Permissions};
@@ -12,7 +15,7 @@ mod platform {
     use tempfile::TempDir;
     use tokio::net::{UnixListener, UnixStream};
 
-    const SOCKET: &str = "socket";
+    use super::SOCKET;
 
     /// A socket in a private folder.
     pub(crate) struct Listener {
