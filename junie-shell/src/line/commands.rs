@@ -131,7 +131,10 @@ impl Walker<'_> {
             false => Effect::Unknown,
         };
         action.is_about_files = facts.is_file_utility;
-        action.unreadable = command.is_computed().then_some(Risk::Computed);
+        // With another `IFS`, a variable splits into other words.
+        let may_split =
+            command.path.origin != Origin::Literal && self.state.variables.contains_key("IFS");
+        action.unreadable = (command.is_computed() || may_split).then_some(Risk::Computed);
         let runs_download = (command.has_folder() || command.path.origin == Origin::Download)
             && self.is_download(&command.path);
         let changes_remote = self.context.is_remote

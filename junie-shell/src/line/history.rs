@@ -10,7 +10,7 @@ use crate::file_use::{Access, FileUse};
 use crate::location::Location;
 use crate::parse::syntax::Dialect;
 use crate::programs::facts::Facts;
-use crate::programs::output::{NEW_TEMPORARY, is_downloaded};
+use crate::programs::output::{NEW_NAME, is_downloaded};
 use crate::programs::program::Created;
 use crate::risk::Risk;
 
@@ -50,10 +50,7 @@ impl Walker<'_> {
     fn may_hold_moved_files(&mut self, place: &Location) -> Walked<bool> {
         self.spend(self.history.move_targets.len() * (WORD_COST + place.text().len()))?;
         let overlaps = |target: &Location| {
-            let is_open = target
-                .text()
-                .trim_start_matches(NEW_TEMPORARY)
-                .contains(UNKNOWN);
+            let is_open = target.text().replace(NEW_NAME, "").contains(UNKNOWN);
             is_open || target.may_hold(place) || place.may_hold(target)
         };
         Ok(self.history.move_targets.iter().any(overlaps))
@@ -63,7 +60,7 @@ impl Walker<'_> {
         let new_folders = self.state.new_folders.len();
         self.spend((new_folders + 1) * WORD_COST + location.text().len())?;
         let mut new_folders = self.state.new_folders.iter();
-        let is_in_new_folder = location.text().starts_with(NEW_TEMPORARY)
+        let is_in_new_folder = location.text().contains(NEW_NAME)
             || new_folders.any(|folder| location.below(folder).is_some());
         let is_new = is_in_new_folder && !self.may_hold_moved_files(&location)?;
         Ok(FileUse {
@@ -73,7 +70,7 @@ impl Walker<'_> {
         })
     }
 
-    /// The database file or the new repository that a command's risk is limited to.
+    /// The database file, worktree or new repository that a command's risk is limited to.
     pub(super) fn risk_scope(&mut self, action: &Action, facts: &Facts) -> Walked<Vec<FileUse>> {
         self.spend(self.history.repositories.len() * WORD_COST)?;
         let repository_around = |folder: &Location| {
@@ -82,8 +79,8 @@ impl Walker<'_> {
                 .find(|top| folder.below(top).is_some())
                 .cloned()
         };
-        let places = match (action.risk, &facts.database) {
-            (Some(Risk::Data), Some(file)) => self.state.locate(file),
+        let places = match (action.risk, &facts.scope) {
+            (Some(Risk::Data | Risk::Discard), Some(file)) => self.state.locate(file),
             (Some(Risk::Discard), _)
                 if facts.is_plain && !self.may_use_another_repository(action) =>
             {
@@ -162,11 +159,7 @@ impl Walker<'_> {
         for (path, created) in &facts.creates {
             let locations = self.state.locate(path);
             let is_exact = |folder: &Location| {
-                !folder.path.is_pattern
-                    && !folder
-                        .text()
-                        .trim_start_matches(NEW_TEMPORARY)
-                        .contains(UNKNOWN)
+                !folder.path.is_pattern && !folder.text().replace(NEW_NAME, "").contains(UNKNOWN)
             };
             let locations = locations.into_iter().filter(is_exact);
             match created {

@@ -108,14 +108,14 @@ impl Command {
     pub fn is_on_the_path(&self) -> bool {
         match self.path.text.rsplit_once(['/', '\\']) {
             Some((folder, _)) => is_listed(SYSTEM_FOLDERS, folder),
-            None => true,
+            None => self.path.origin == Origin::Literal,
         }
     }
 
     pub(crate) fn is_computed(&self) -> bool {
         let is_open = self.name.contains(UNKNOWN)
             || (self.path.is_pattern && self.name != "[" && self.name.contains(['*', '?', '[']));
-        is_open || (self.path.origin != Origin::Literal && !self.has_folder())
+        is_open || (self.path.origin == Origin::Download && !self.has_folder())
     }
 
     /// Options and operands from the whole of the arguments, past any subcommand.

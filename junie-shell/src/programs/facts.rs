@@ -37,8 +37,8 @@ pub(crate) struct Facts {
     /// The paths whose changes it throws away, if that is all that it does.
     pub(crate) discards: Option<(DiscardKind, Vec<Arg>)>,
     pub(crate) creates: Vec<(Arg, Created)>,
-    /// The one file that holds the data which it may destroy.
-    pub(crate) database: Option<Arg>,
+    /// The one file or folder that holds all that it may destroy.
+    pub(crate) scope: Option<Arg>,
 }
 
 /// The row that describes a command, and the arguments that the row is about.
@@ -188,7 +188,7 @@ impl Facts {
                 true => (reading.program.creates)(&reading.arguments),
                 false => Vec::new(),
             },
-            database: (reading.program.database)(&reading.arguments),
+            scope: (reading.program.scope)(&reading.arguments),
             only_reads: only_reads && command.is_on_the_path(),
             uses_network: reading.program.uses_network && !asks_version,
             has_output_file: only_reads && reading.arguments.may_have(reading.program.outputs),

@@ -100,6 +100,10 @@ impl Launch {
             Runs::Guess => vec![command(wrapped::guessed(&arguments))],
             Runs::Container => vec![command(wrapped::in_container(&arguments))],
             Runs::Line(subcommand) => spelled_line(subcommand, &arguments).into_iter().collect(),
+            Runs::EachLine => {
+                let lines = arguments.operands().filter(|word| word.text.contains(' '));
+                lines.map(child_line).collect()
+            }
             Runs::Eval => {
                 let count = if outer.name == "trap" { 1 } else { usize::MAX };
                 vec![line(

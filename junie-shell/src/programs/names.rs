@@ -1,7 +1,7 @@
 //! What a name says of something that cannot be looked into: a task such as `deploy:prod`, a script
 //! such as `release.sh`, or the subcommand of a program that the tables do not know.
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, Flag};
 use super::command::Command;
 use crate::arg::Arg;
 use crate::risk::Risk::{self, Data, Live, Publish};
@@ -14,20 +14,21 @@ const HARMLESS: &str = "test tests spec lint check verify validate dry dryrun lo
 const ABOUT: &str = "repro reproduce debug fix patch mock fake gen generate update";
 const DEPLOYING: &str = "deploy redeploy undeploy destroy";
 const DATABASES: &str =
-    "db database schema migrate migration migrations prisma postgres mysql mongo";
+    "db database schema migrate migration migrations prisma postgres mysql mongo tables";
 const ERASING: &str = "reset drop wipe purge nuke truncate flush fresh recreate";
 const LIVE_SYSTEMS: &str =
     "prod production staging infra tf terraform k8s kube helm aws s3 cluster";
-const CHANGING: &str = "apply migrate push sync upload restart rollback promote delete teardown";
+const CHANGING: &str =
+    "apply migrate push sync upload restart rollback promote delete teardown down";
 /// These may stand before `release` when it is a verb. `build:release` names a kind of build.
-const BEFORE_RELEASE: &str = "do create cut trigger tag auto ci github gh npm semantic";
+const BEFORE_RELEASE: &str = "do make create cut trigger tag auto ci github gh npm semantic";
 const ARTIFACTS: &str =
     "docker image images git tag tags pypi chart charts package packages release";
 
 const SCRIPT_ENDINGS: &str = "sh bash zsh py js mjs cjs ts mts rb pl php ps1 bat cmd exe go";
 
 /// After these subcommands, a word is a name and no verb, as in `ng generate component deploy`.
-const TAKING_A_NAME: &str = "generate g new init create make add install startapp help test lint \
+const TAKING_A_NAME: &str = "generate g new init create make add install startapp startproject help test lint \
     check format build compile show get list ls describe logs status search find view open edit";
 /// After a verb, these make it a group that is only read, as in `deploy status`.
 const READING: &str =
@@ -68,7 +69,20 @@ pub(super) fn of_unknown(command: &Command) -> Option<Risk> {
     if is_trial(&command.args) || matches_any(CHECKERS, &command.name) && !is_sequence(command) {
         return None;
     }
-    of_path(&command.path.text).or_else(|| of_subcommand(&command.sort(&command.args)))
+    let arguments = command.sort(&command.args);
+    of_path(&command.path.text)
+        .or_else(|| of_subcommand(&arguments))
+        .or_else(|| of_options(&arguments))
+}
+
+/// As in `./build.sh --push` or `zappa update prod`.
+fn of_options(arguments: &Arguments<'_>) -> Option<Risk> {
+    let has_word = |list: &str| arguments.operands().any(|word| is_listed(list, &word.text));
+    let is_switch = |flag: &Flag| flag.is("--push --deploy --broadcast") && flag.value.is_none();
+    let changes_production =
+        has_word("prod production") && has_word("update migrate sync apply rollback up");
+    ((arguments.flags.iter().any(is_switch) && !has_word("check")) || changes_production)
+        .then_some(Live)
 }
 
 /// As in `test-and-deploy.sh`.
@@ -127,9 +141,15 @@ fn of_words(words: &[String]) -> Option<Risk> {
     let releases = has("release") && (first == "release" || is_listed(BEFORE_RELEASE, first));
     if has(HARMLESS) || is_listed(ABOUT, first) {
         None
-    } else if (has(DATABASES) && has(ERASING)) || has("resetdb dropdb") {
+    } else if (has(DATABASES) && has(ERASING))
+        || has("resetdb dropdb")
+        || matches_any("*schema:load *migrate:undo:all", &words.join(":"))
+    {
         Some(Data)
-    } else if has(DEPLOYING) || (has(LIVE_SYSTEMS) && has(CHANGING)) || is_only("ship") {
+    } else if has(DEPLOYING)
+        || (has(LIVE_SYSTEMS) && has(CHANGING))
+        || is_only("ship deployment rollback promote teardown apply")
+    {
         Some(Live)
     } else {
         let sends = is_only("push upload") || (has("push upload") && has(ARTIFACTS));
@@ -182,12 +202,14 @@ fn of_subcommand(arguments: &Arguments<'_>) -> Option<Risk> {
         if is_listed(TAKING_A_NAME, word) || next.is_some_and(|next| is_listed(READING, next)) {
             return None;
         }
-        let is_on_a_resource = previous.into_iter().chain(next).any(is_resource);
+        let is_on_a_resource = previous.into_iter().chain(next).any(is_resource)
+            || (*word == "delete" && previous.is_some_and(|group| group.ends_with('s')));
         let risk = match *word {
             "publish" | "unpublish" | "push" | "upload" => Some(Publish),
             "delete" | "remove" | "rm" | "drop" | "terminate" | "purge" | "reset" | "apply" => {
                 is_on_a_resource.then_some(Live)
             }
+            "deployment" => None,
             // `./build.sh release` and `artisan vendor:publish` stay on this machine.
             _ => of_name(word).filter(|risk| *risk != Publish),
         };

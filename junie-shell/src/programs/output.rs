@@ -1,5 +1,6 @@
 //! What a command prints, where that can be told. It becomes the next command's input or words.
 
+use super::arguments::Arguments;
 use super::command::Command;
 use super::facts::Reading;
 use super::find;
@@ -16,7 +17,9 @@ pub(crate) struct Surroundings<'s> {
 }
 
 /// What `mktemp` prints.
-pub(crate) const NEW_TEMPORARY: &str = "/tmp/tmp.\0";
+pub(crate) const NEW_TEMPORARY: &str = "/tmp/mktemp.\0";
+/// The end of that path, which is the same in any folder.
+pub(crate) const NEW_NAME: &str = "/mktemp.\0";
 
 const LISTERS: &str = "ls fd fdfind get-childitem";
 const GIT_LISTERS: &str = "ls-files rev-parse rev-list merge-base describe branch tag symbolic-ref";
@@ -35,6 +38,7 @@ const SHELL_SETUP: &[(&str, &str)] = &[
         "shell.* hook export shell-hook shellenv",
     ),
     ("brew", "shellenv"),
+    ("kubectl helm gh npm pip docker", "completion"),
     (
         "mise rtx fnm opam poetry pdm luarocks minikube",
         "activate env path docker-env",
@@ -43,14 +47,14 @@ const SHELL_SETUP: &[(&str, &str)] = &[
 ];
 
 pub(crate) fn of(command: &Command, input: &[Arg], around: &Surroundings<'_>) -> Stream {
+    if prints_shell_setup(command) && !is_downloaded(input) {
+        return vec![Arg::default()];
+    }
     let reading = Reading::of(command);
     let subcommand = reading.subcommand();
     let uses_network = subcommand.as_ref().unwrap_or(&reading).program.uses_network;
     if uses_network || is_downloaded(input) || is_downloaded(&command.args) {
         return vec![Arg::unknown(Origin::Download)];
-    }
-    if prints_shell_setup(command) {
-        return vec![Arg::default()];
     }
     let known = command
         .is_on_the_path()
@@ -76,6 +80,18 @@ pub(crate) fn is_downloaded(values: &[Arg]) -> bool {
     values.iter().any(|value| value.origin == Origin::Download)
 }
 
+/// What `mktemp` makes.
+fn new_path(arguments: &Arguments<'_>) -> Arg {
+    let named = arguments.values("-p --tmpdir").last().cloned();
+    let template = (arguments.operand(0)).filter(|_| !arguments.may_have("-t --tmpdir"));
+    let of_template =
+        template.map(|it| it.with_text(it.text.rsplit_once('/').map_or(".", |(folder, _)| folder)));
+    match named.or(of_template) {
+        Some(folder) => folder.with_text(format!("{}{NEW_NAME}", folder.text)),
+        None => Arg::literal(NEW_TEMPORARY),
+    }
+}
+
 /// The text with its `\n` as line ends, unless it has other escapes.
 fn unescaped(text: &Arg) -> Option<Arg> {
     Some(text.with_text(text.text.replace("\\n", "\n"))).filter(|text| !text.text.contains('\\'))
@@ -92,16 +108,16 @@ fn known(
     let names = || Arg::unknown(Origin::Listing);
     let value = match command.name.as_str() {
         "pwd" | "get-location" => around.folder.clone(),
-        "mktemp"
-            if arguments.positions.is_empty() && !arguments.may_have("-p --tmpdir")
-                || arguments.has("-t") =>
+        "mktemp" => new_path(arguments),
+        "which" | "command"
+            if arguments.positions.len() == 1
+                && arguments.has("-v") == (command.name == "command") =>
         {
-            Arg::literal(NEW_TEMPORARY)
+            let name = arguments
+                .operand(0)
+                .filter(|name| !name.text.contains('/'))?;
+            name.with_text(format!("/usr/bin/{}", name.text))
         }
-        "mktemp" => arguments
-            .operand(0)
-            .filter(|_| !arguments.may_have("-p --tmpdir"))?
-            .clone(),
         "echo" if command.args.first()?.text == "-e" => {
             unescaped(&Arg::joined(&command.args[1..]))?
         }

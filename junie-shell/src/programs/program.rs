@@ -40,6 +40,8 @@ pub(super) enum Runs {
     Tool(&'static str),
     /// The line that its operands spell, after this subcommand if one is named.
     Line(&'static str),
+    /// Each operand that has a blank, as a line.
+    EachLine,
     /// `eval` and `trap`: a line in the same shell.
     Eval,
     Env,
@@ -88,7 +90,7 @@ pub(super) struct Program {
     pub(super) moves_files: bool,
     pub(super) discards: fn(&Arguments<'_>) -> Option<(DiscardKind, Vec<Arg>)>,
     pub(super) creates: fn(&Arguments<'_>) -> Vec<(Arg, Created)>,
-    pub(super) database: fn(&Arguments<'_>) -> Option<Arg>,
+    pub(super) scope: fn(&Arguments<'_>) -> Option<Arg>,
 }
 
 /// A row for programs of which nothing is known yet.
@@ -119,7 +121,7 @@ pub(super) const fn program(names: &'static str) -> Program {
         moves_files: false,
         discards: |_| None,
         creates: |_| Vec::new(),
-        database: |_| None,
+        scope: |_| None,
     }
 }
 
@@ -247,7 +249,7 @@ impl Program {
         }
     }
 
-    /// Its input is statements for a database.
+    /// Its input is statements for a scope.
     pub(super) const fn statements(self) -> Self {
         Self {
             takes_statements: true,
@@ -289,9 +291,9 @@ impl Program {
         Self { creates, ..self }
     }
 
-    /// The one file that holds the data which it may destroy.
-    pub(super) const fn database(self, database: fn(&Arguments<'_>) -> Option<Arg>) -> Self {
-        Self { database, ..self }
+    /// The one file or folder that holds all that it may destroy.
+    pub(super) const fn scope(self, scope: fn(&Arguments<'_>) -> Option<Arg>) -> Self {
+        Self { scope, ..self }
     }
 
     pub(super) fn grammar(&self) -> Grammar {
@@ -305,6 +307,7 @@ impl Program {
                 | Runs::Guess
                 | Runs::PackageTool(_)
                 | Runs::Container
+                | Runs::EachLine
         );
         Grammar {
             valued: [self.valued, self.inputs, self.outputs, self.folder],

@@ -125,7 +125,7 @@ pub(super) fn awk_only_prints(program: &str) -> bool {
     true
 }
 
-/// Whether a statement for a database drops or deletes something.
+/// Whether a statement for a database drops or deletes something, or overwrites a whole table.
 pub(super) fn destroys_data(statements: &str) -> bool {
     let statements = statements.to_ascii_lowercase();
     let calls = [".drop(", ".dropdatabase(", ".deletemany("];
@@ -136,6 +136,9 @@ pub(super) fn destroys_data(statements: &str) -> bool {
             .map(str::trim_start)
             .any(|statement| {
                 starts.iter().any(|start| statement.starts_with(start))
+                    || (statement.starts_with("update ")
+                        && statement.contains(" set ")
+                        && !statements.contains("where"))
                     || (statement.starts_with("alter ") && statement.contains(" drop "))
             })
 }

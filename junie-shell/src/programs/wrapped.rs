@@ -35,7 +35,13 @@ pub(super) fn guessed<'a>(arguments: &Arguments<'a>) -> &'a [Arg] {
         (None, separator) => {
             // The first operand may be the value of an option, as in `retry -t 3 git push`.
             let first = usize::from(arguments.may_be_a_value(0, ""));
-            (0..=first).chain(separator).find(is_known_program)
+            let option = (arguments.flags.iter()).find(|flag| flag.is("-c --command --exec"));
+            let after_option =
+                option.and_then(|flag| arguments.positions.binary_search(&flag.end).ok());
+            (0..=first)
+                .chain(separator)
+                .chain(after_option)
+                .find(is_known_program)
         }
     };
     let words = start.map_or(&[][..], |start| arguments.starting_at_operand(start));

@@ -20,9 +20,11 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("pulumi")
         .valued("-s --stack -C --cwd")
         .asks(&[("up|update|destroy|down|import|refresh|cancel !--preview-only", Live), ("stack|state rm|delete", Live), ("--show-secrets", Credentials)]),
-    program("cdk aws-cdk cdktf sam serverless sls sst copilot amplify azd kamal cap eb nomad dep")
+    program("cdk aws-cdk cdktf sam serverless sls sst copilot amplify azd kamal eb nomad dep")
         .valued("--profile --stage")
-        .asks(&[("deploy|destroy|remove|delete|bootstrap|sync|publish|push|up|down|rollback|terminate|run|stop !list", Live), ("* deploy|deploy:*|run|delete|destroy|stop !deploy:check", Live)]),
+        .asks(&[("deploy|destroy|remove|delete|bootstrap|sync|publish|push|up|down|rollback|terminate|run|stop !list", Live), ("* deploy|deploy:*|run|delete|destroy|stop", Live)]),
+    program("cap").asks(&[("* deploy|deploy:* !deploy:check", Live)]),
+    program("surge").asks(&[("* !list|whoami|login|token", Live)]),
     program("packer").asks(&[("build", Live)]),
     program("ansible-playbook").asks(&[("* !-C|--check|--syntax-check|--list-tasks|--list-hosts|--list-tags", Live)]),
     program("ansible").valued("-m -a -i").asks(&[("-a|--args !-C|--check", Live)]),
@@ -37,6 +39,8 @@ pub(super) const PROGRAMS: &[Program] = &[
             ("ssm --with-decryption", Credentials),
             ("s3 rm|rb|mb|mv|website", Live),
             ("s3 cp|sync * .. s3://*", Live),
+            // `\0` stands for what the line does not show.
+            ("s3 cp|sync * .. \0* !s3://*", Live),
         ])
         .asks_if(aws_risk),
     program("gcloud az doctl hcloud linode-cli oci ibmcloud scw openstack civo vultr-cli exo aliyun yc")
@@ -58,14 +62,14 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("vercel vc")
         .valued("-t --token -S --scope --cwd")
         .asks(&[("$ !-v|-h|--version", Live), ("deploy|redeploy|promote|rollback|remove|rm|.", Live), ("--prod !build|pull|ls|list", Live), ("* add|rm|remove|set|del|delete", Live)]),
-    program("netlify netlify-cli ntl firebase firebase-tools fly flyctl wrangler railway supabase surge heroku render convex dokku")
+    program("netlify netlify-cli ntl firebase firebase-tools fly flyctl wrangler railway supabase heroku render convex dokku")
         .network()
         .valued("-a --app --project -e --env")
         .also_runs(Runs::Guess)
         .asks(&[
             ("deploy|launch|publish|up|destroy|delete|rollback|restart|scale|redeploy|down !show|list", Live),
             ("*:deploy|*:destroy|*:delete|*:set|*:unset|*:scale|*:restart|*:rollback|*:reset|*:release|*:push|*:disable|*:create|*:remove|*:promote", Live),
-            ("* .. deploy|publish|push|destroy|delete|remove|rm|set|unset|put|restart !--local !list|logs|new|serve", Live),
+            ("* .. deploy|publish|push|destroy|delete|remove|rm|set|unset|put|upload|restart !--local !list|logs|new|serve", Live),
             ("d1 migrations apply !--local", Live),
             ("machine|machines stop|kill|update|run", Live),
             ("d1 --remote !list|export|info", Live),

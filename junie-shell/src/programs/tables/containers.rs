@@ -19,6 +19,7 @@ pub(super) const PROGRAMS: &[Program] = &[
             ("build|buildx --output=*push=true*|type=registry*", Publish),
             ("buildx imagetools create", Publish),
             ("stack|service|swarm|node deploy|create|update|scale|rm|remove|rollback|leave", Live),
+            ("-H|--host|--context=ssh:*|*prod*|*staging* .. up|down|run|rm|stop|restart|kill", Live),
             ("system|volume prune|reset", Data),
             ("volume rm|remove", Data),
             ("compose .. down -v|--volumes", Data),

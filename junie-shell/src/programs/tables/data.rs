@@ -24,7 +24,7 @@ pub(super) const PROGRAMS: &[Program] = &[
                 .any(|statement| destroys_data(&statement.text))
                 .then_some(Data)
         })
-        .database(|arguments| {
+        .scope(|arguments| {
             let attaches = |word: &Arg| matches_any("*attach* *.open*", &word.text);
             let file = arguments.operand(0).filter(|_| {
                 arguments.flags.iter().all(|flag| flag.is(OUTPUT_STYLES))
@@ -36,6 +36,10 @@ pub(super) const PROGRAMS: &[Program] = &[
             })
         }),
     program("drizzle-kit").asks(&[("push|push:* --force", Data)]),
+    program("knex").asks(&[("migrate:rollback --all", Data)]),
+    program("dbt")
+        .valued("-t --target")
+        .asks(&[("run|build|seed|snapshot -t|--target=prod*", Live)]),
     program("alembic").asks(&[("downgrade base", Data)]),
     program("dropdb dropuser").asks(&[("*", Data)]),
     program("mysqladmin").asks(&[(".. drop", Data), (".. shutdown", Live)]),
@@ -50,7 +54,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         ("migrate deploy", Live),
     ]),
     program("flyway liquibase diesel sqlx sequelize sequelize-cli typeorm django-admin").asks(&[
-        (".. clean|dropAll|drop-all|db:drop|schema:drop|flush", Data),
+        (".. clean|dropAll|drop-all|db:drop|schema:drop|flush|db:migrate:undo:all", Data),
         ("database drop|reset", Data),
     ]),
     program("security").asks(&[(
@@ -67,7 +71,9 @@ pub(super) const PROGRAMS: &[Program] = &[
         "--export-secret-keys|--export-secret-subkeys !--export",
         Credentials,
     )]),
-    program("sops").asks(&[("-d|--decrypt", Credentials), ("decrypt", Credentials)]),
+    program("sops")
+        .also_runs(Runs::EachLine)
+        .asks(&[("-d|--decrypt", Credentials), ("decrypt", Credentials)]),
     program("openssl")
         .long_options()
         .inputs("-in")

@@ -98,6 +98,7 @@ const GIT: &[Program] = &[
         .valued("-b -B --reason")
         .files(|arguments| used(arguments.operands().skip(1).take(1), Write))
         .asks(&[("remove -f|--force", Discard)])
+        .scope(|arguments| arguments.operand(1).cloned())
         .reads(&["list"]),
     program("submodule")
         .runs(Runs::Line("foreach"))
@@ -237,7 +238,11 @@ fn reads_config(arguments: &Arguments<'_>) -> bool {
 const COMMAND_SETTINGS: &str = "alias.* core.hookspath core.fsmonitor core.sshcommand core.pager credential.* include* filter.*";
 
 fn config_risk(arguments: &Arguments<'_>) -> Option<Risk> {
-    if reads_config(arguments) {
+    if reads_config(arguments)
+        || arguments
+            .operand(0)
+            .is_some_and(|key| key.text == "safe.directory")
+    {
         None
     } else if arguments.may_have("--global --system") {
         Some(Outside)

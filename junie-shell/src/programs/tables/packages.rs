@@ -33,13 +33,13 @@ pub(super) const PROGRAMS: &[Program] = &[
         .lines("-c --call"),
     program("lerna changeset changesets rush jsr vsce ovsx nx turbo")
         .valued("-t --target --targets")
-        .asks(&[("publish|unpublish|release !version|changelog|plan", Publish), ("deploy", Live), ("-t|--target|--targets=deploy*|*,deploy*|publish", Live)])
+        .asks(&[("publish|unpublish|release !version|changelog|plan", Publish), ("deploy", Live), ("version -y|--yes !--no-push", Publish), ("-t|--target|--targets=deploy*|*,deploy*|publish", Live)])
         .asks_if(names::of_script),
     program("semantic-release release-it np auto release-plz jreleaser")
         .asks(&[("!-d|-h|-v|--version|--noop|--print|--preview !update|changelog|init|check", Publish)]),
     program("electron-builder").valued("-p --publish").asks(&[("-p|--publish=always|onTag*", Publish)]),
     program("ghp-import").asks(&[("-p|--push", Publish)]),
-    program("gh-pages").asks(&[("!-h|-V|--version|-n|--no-push", Publish)]),
+    program("gh-pages angular-cli-ghpages ngh").asks(&[("!-h|-V|--version|-n|--no-push", Publish)]),
     program("rimraf del-cli trash").all(DeleteTree),
     program("deno").runs(Runs::Interpreter("")).asks(&[("publish", Publish)]).asks_if(names::of_script),
     // Rust and Go.
@@ -98,7 +98,7 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("dart flutter").asks(&[("pub publish !-n", Publish)]),
     program("mix rebar3").asks(&[("hex.publish|hex.retire", Publish), ("hex publish", Publish), ("ecto.drop|ecto.reset", Data)]),
     program("cabal stack luarocks swift wasm-pack buf").asks(&[("upload|publish|push", Publish), ("package-registry publish", Publish)]),
-    program("fastlane eas eas-cli expo").asks(&[(".. release|deploy|beta|deliver|pilot|supply|submit|publish|update", Publish)]),
+    program("fastlane eas eas-cli expo").asks(&[(".. release|deploy|beta|deliver|pilot|supply|submit|publish|update", Publish), ("-s|--auto-submit build", Publish)]),
     program("mkdocs mike").asks(&[("gh-deploy", Publish), ("deploy -p|--push", Publish)]),
     program("hf huggingface-cli").asks(&[("upload", Publish)]),
     // The system's.

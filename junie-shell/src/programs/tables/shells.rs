@@ -72,6 +72,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .valued("-e -p")
         .outputs("-o")
         .runs(Runs::Command(0)),
+    program("concurrently hyperfine tmux").runs(Runs::EachLine),
     program("sshpass").valued("-p -f").runs(Runs::Command(0)),
     program("cross-env").runs(Runs::Env),
     program("script nix-shell")
