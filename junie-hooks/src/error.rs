@@ -25,6 +25,9 @@ pub enum Error {
         /// The program, up to its first space.
         program: String,
     },
+    /// A sandboxed Junie could have written the program or the script of `policy.command`.
+    #[error("`policy.command` cannot be trusted: {0}; move it out of that folder")]
+    CommandUntrusted(#[source] junie_trust::Error),
     /// An entry of the host's lists cannot be enforced.
     #[error("{0}")]
     Lists(#[source] junie_policy::Error),
@@ -37,7 +40,9 @@ impl Error {
             Self::Relay(_) | Self::Endpoint(_) => junie_codes::GATE_UNAVAILABLE,
             Self::PayloadInvalid => junie_codes::HOOK_PAYLOAD_INVALID,
             Self::OutputInvalid => junie_codes::HOOK_OUTPUT_INVALID,
-            Self::CommandNotFound { .. } | Self::Lists(_) => junie_codes::POLICY_INVALID,
+            Self::CommandNotFound { .. } | Self::CommandUntrusted(_) | Self::Lists(_) => {
+                junie_codes::POLICY_INVALID
+            }
         }
     }
 }

@@ -47,7 +47,7 @@ impl Settings {
         let state_dir = match &options.state_dir {
             Some(folder) => absolute(folder, "the state folder")?,
             None => absolute(
-                &junie_env::project_home(vars, &options.project)?,
+                &junie_store::state_folder(vars, &options.project)?,
                 "the state folder",
             )?,
         };

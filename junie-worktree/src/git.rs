@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use junie_process::Command;
 use junie_sandbox::{Profile, system_backend};
+use junie_trust::Writable;
 
 use crate::worktree::plain;
 use crate::{Error, Worktrees};
@@ -51,7 +52,7 @@ impl<'a> Git<'a> {
         let folder = &self.worktrees.folder;
         let temporary =
             tempfile::tempdir_in(folder).map_err(junie_snapshot::Error::io("write in", folder))?;
-        let mut command = Command::new("git")
+        let mut command = Command::new(self.program())
             .args(NO_PROGRAMS)
             .args([OsStr::new("--git-dir"), plain(self.git_dir).as_os_str()])
             .args(args.iter().map(AsRef::as_ref))
@@ -80,6 +81,15 @@ impl<'a> Git<'a> {
                 String::from_utf8_lossy(&ran.exit.stderr).trim().to_owned(),
             )),
         }
+    }
+
+    /// `PATH` may name a checkout's `.venv` or `node_modules/.bin`, where the agent can put a `git`.
+    fn program(&self) -> PathBuf {
+        let mut variables = self.worktrees.variables.iter();
+        let path = variables.find(|(name, _)| *name == "PATH");
+        let checkout = Writable::new(self.git_dir.parent());
+        let found = path.and_then(|(_, path)| checkout.find_system_program("git", path));
+        found.unwrap_or_else(|| "git".into())
     }
 
     /// The id of what `name` names, if it names anything.

@@ -35,8 +35,11 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("checks", &["scrub", "process"]),
     ("snapshot", &["trust"]),
     ("undo", &["snapshot"]),
-    ("worktree", &["snapshot", "git", "process", "sandbox"]),
-    ("hooks", &["scrub", "process", "shell", "policy"]),
+    (
+        "worktree",
+        &["snapshot", "git", "process", "sandbox", "trust"],
+    ),
+    ("hooks", &["scrub", "process", "shell", "policy", "trust"]),
     ("install", &["protocol", "env", "process", "trust"]),
     ("fixtures", &[]),
 ];

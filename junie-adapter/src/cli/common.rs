@@ -116,7 +116,7 @@ impl PlaceArgs {
     pub(crate) fn state_dir(&self) -> Result<PathBuf, Error> {
         match &self.state_dir {
             Some(folder) => Ok(folder.clone()),
-            None => Ok(junie_env::project_home(
+            None => Ok(junie_store::state_folder(
                 &ProcessEnv.vars(),
                 &self.project(),
             )?),

@@ -4,37 +4,64 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use junie_process::Command;
+use junie_trust::{TrustedCommand, Writable, programs_in};
 use serde_json::Value;
 
 use crate::error::Error;
 use crate::handler::contract::HandlerError;
 use crate::handler::input::HookInput;
 use crate::handler::output::HookOutput;
+use crate::policy::config::PolicyConfig;
 
 const MAX_ANSWER_BYTES: usize = 1 << 20;
+/// Without `PATH`, the C library searches these two folders.
+const SYSTEM_PATH: &str = "/bin:/usr/bin";
 
-/// Runs the program in the project, with the normalized input on stdin.
+/// Where and with what the commands run.
+#[derive(Clone, Default)]
+pub(crate) struct Launch {
+    pub(crate) vars: Vec<(String, String)>,
+    /// With a sandbox, these run in place of the config's own words, and outside the project.
+    pub(crate) trusted: Option<Vec<TrustedCommand>>,
+}
+
+impl PolicyConfig {
+    /// The commands for a turn whose sandbox lets Junie write in `writable`, to give to
+    /// [`Policy::trusted_commands`](crate::Policy::trusted_commands). `search_path` is `PATH`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::CommandNotFound`], or [`Error::CommandUntrusted`] if Junie could have written one.
+    pub fn trusted_commands(
+        &self,
+        writable: &Writable,
+        project: &Path,
+        search_path: Option<&str>,
+    ) -> Result<Vec<TrustedCommand>, Error> {
+        let find = |words| {
+            let found = writable.command(words, project, search_path.unwrap_or(SYSTEM_PATH));
+            found
+                .map_err(Error::CommandUntrusted)?
+                .ok_or_else(|| not_found(words))
+        };
+        self.commands().map(find).collect()
+    }
+}
+
+/// Runs the program, with the normalized input on stdin.
 pub(crate) async fn ask(
     words: &[String],
-    vars: &[(String, String)],
+    launch: &Launch,
     input: &HookInput,
 ) -> Result<HookOutput, HandlerError> {
-    let Some((program, args)) = words.split_first() else {
-        return Ok(HookOutput::default());
-    };
     let project = Path::new(&input.context.cwd);
-    let program = if is_path(program) {
-        project.join(program)
-    } else {
-        PathBuf::from(program)
-    };
     let mut line = serde_json::to_vec(input)?;
     line.push(b'\n');
 
-    let command = Command::new(program)
-        .args(args)
-        .envs(vars.iter().cloned())
-        .current_dir(project);
+    let command = Command::new(program(words, launch, project)?)
+        .args(words.iter().skip(1))
+        .envs(launch.vars.iter().cloned())
+        .current_dir(launch.trusted.as_ref().map_or(project, |_| Path::new("/")));
     let captured = command
         .stdin(line)
         .capture_limit(MAX_ANSWER_BYTES)
@@ -62,60 +89,29 @@ pub(crate) async fn ask(
         .map_err(|error| format!("`policy.command`: {error}").into())
 }
 
-/// Checks that [`ask`] would find the program.
-pub(crate) fn check(
-    words: &[String],
-    vars: &[(String, String)],
-    project: &Path,
-) -> Result<(), Error> {
-    let Some(program) = words.first() else {
-        return Ok(());
+/// The file that [`ask`] would run.
+pub(crate) fn program(words: &[String], launch: &Launch, project: &Path) -> Result<PathBuf, Error> {
+    let name = words.first().map_or("", String::as_str);
+    let search_path = match name.contains(std::path::is_separator) {
+        true => ".",
+        false => search_path(&launch.vars),
     };
-    let is_found = if is_path(program) {
-        is_program(&project.join(program))
-    } else {
-        env::split_paths(search_path(vars))
-            .any(|folder| is_program(&project.join(folder).join(program)))
-    };
-    is_found
-        .then_some(())
-        .ok_or_else(|| Error::CommandNotFound {
-            // A whole line given as one word may hold a token.
-            program: program
-                .split_whitespace()
-                .next()
-                .unwrap_or_default()
-                .to_owned(),
-        })
+    let folders = env::split_paths(search_path).map(|folder| project.join(folder));
+    let found = programs_in(name, folders).next();
+    found.ok_or_else(|| not_found(words))
 }
 
-fn is_path(program: &str) -> bool {
-    program.contains(std::path::is_separator)
+fn not_found(words: &[String]) -> Error {
+    // A whole line given as one word may hold a token.
+    let program = words.first().and_then(|it| it.split_whitespace().next());
+    Error::CommandNotFound {
+        program: program.unwrap_or_default().to_owned(),
+    }
 }
 
-/// Without the variable, the C library searches these two folders.
 fn search_path(vars: &[(String, String)]) -> &str {
     let is_path = |name: &str| name == "PATH" || cfg!(windows) && name.eq_ignore_ascii_case("PATH");
     vars.iter()
         .find(|(name, _)| is_path(name))
-        .map_or("/bin:/usr/bin", |(_, value)| value)
-}
-
-#[cfg(unix)]
-fn is_program(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-
-    path.metadata()
-        .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-/// Without an ending, only `.exe` is tried: a batch file must be named in full.
-#[cfg(windows)]
-fn is_program(path: &Path) -> bool {
-    let has_ending = |ending| {
-        path.extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case(ending))
-    };
-    let is_whole_name = ["exe", "com", "bat", "cmd"].into_iter().any(has_ending);
-    is_whole_name && path.is_file() || path.with_added_extension("exe").is_file()
+        .map_or(SYSTEM_PATH, |(_, value)| value)
 }

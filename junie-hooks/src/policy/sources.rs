@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use junie_policy::{Decision, Judge, Lists, Mode, OwnWork, Places, Ruling, Source, Verdict, tools};
+use junie_trust::TrustedCommand;
 
 use crate::error::Error;
 use crate::handler::contract::{HandlerError, HookHandler};
 use crate::handler::input::{HookEvent, HookInput};
 use crate::handler::output::HookOutput;
-use crate::policy::command;
+use crate::policy::command::{self, Launch};
 use crate::policy::config::{OnAsk, PolicyConfig};
 use crate::policy::tool_filter::ToolFilter;
 
@@ -30,7 +31,7 @@ pub struct Policy {
     filter: ToolFilter,
     name_check: Option<Arc<NameCheck>>,
     plan: bool,
-    command_vars: Vec<(String, String)>,
+    launch: Launch,
     handlers: Vec<Arc<dyn HookHandler>>,
 }
 
@@ -53,7 +54,7 @@ impl Policy {
             filter: ToolFilter::default(),
             name_check: None,
             plan: false,
-            command_vars: Vec::new(),
+            launch: Launch::default(),
             handlers: Vec::new(),
         }
     }
@@ -106,10 +107,17 @@ impl Policy {
 
     /// Sets the whole environment of the config's command.
     pub fn command_env<'v>(mut self, vars: impl IntoIterator<Item = (&'v str, &'v str)>) -> Self {
-        self.command_vars = vars
+        self.launch.vars = vars
             .into_iter()
             .map(|(name, value)| (name.to_owned(), value.to_owned()))
             .collect();
+        self
+    }
+
+    /// Runs these in place of the config's commands, and in the root folder, so that they pick up
+    /// none of the project's files. [`PolicyConfig::trusted_commands`] gives them.
+    pub fn trusted_commands(mut self, commands: Vec<TrustedCommand>) -> Self {
+        self.launch.trusted = Some(commands);
         self
     }
 
@@ -134,9 +142,15 @@ impl Policy {
         for lists in &self.lists {
             lists.check().map_err(Error::Lists)?;
         }
-        self.config
-            .commands()
-            .try_for_each(|words| command::check(words, &self.command_vars, project))
+        let mut commands = self.commands().into_iter();
+        commands.try_for_each(|words| command::program(words, &self.launch, project).map(drop))
+    }
+
+    fn commands(&self) -> Vec<&[String]> {
+        match &self.launch.trusted {
+            Some(trusted) => trusted.iter().map(|command| &*command.words).collect(),
+            None => self.config.commands().collect(),
+        }
     }
 
     pub(crate) fn has_plugins(&self) -> bool {
@@ -201,13 +215,13 @@ impl Policy {
     }
 
     fn plugins(&self) -> impl Iterator<Item = Plugin<'_>> {
-        let commands: Vec<_> = self.config.commands().map(Plugin::Command).collect();
+        let commands = self.commands().into_iter().map(Plugin::Command);
         let handlers: Vec<_> = self
             .handlers
             .iter()
             .map(|one| Plugin::Handler(&**one))
             .collect();
-        commands.into_iter().chain(handlers)
+        commands.chain(handlers)
     }
 
     async fn consult(
@@ -217,7 +231,7 @@ impl Policy {
     ) -> Result<HookOutput, HandlerError> {
         match plugin {
             Plugin::Handler(handler) => handler.handle(input).await,
-            Plugin::Command(words) => command::ask(words, &self.command_vars, input).await,
+            Plugin::Command(words) => command::ask(words, &self.launch, input).await,
         }
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use std::{env, process, thread};
+use std::{env, fs, process, thread};
 
 use serde_json::{Map, Value, json};
 
@@ -35,6 +35,22 @@ impl Relay {
     /// Another program, such as `junie-adapter`.
     pub fn at(program: impl Into<PathBuf>) -> Self {
         Self(Some(program.into()))
+    }
+
+    /// A copy of the program in `folder`, for when Junie could replace the program itself, and so
+    /// answer its own hooks. Where `folder` allows no program to run, it is the original.
+    ///
+    /// # Errors
+    ///
+    /// `junie_gate_unavailable` if the program is missing or cannot be copied.
+    pub fn copied_to(&self, folder: &Path) -> Result<Self, Error> {
+        let program = self.program()?;
+        let name = program.file_name().unwrap_or_default().to_string_lossy();
+        fs::create_dir_all(folder)
+            .and_then(|()| fs::copy(&program, folder.join(&*name)))
+            .map_err(|_| Error::Relay("its program cannot be copied; check the free space"))?;
+        let copy = junie_trust::programs_in(&name, [folder.to_owned()]).next();
+        Ok(copy.map_or_else(|| self.clone(), Self::at))
     }
 
     /// The value of `hooks` in Junie's config.
