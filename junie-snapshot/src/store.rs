@@ -77,18 +77,9 @@ impl Store {
     pub(crate) fn put(&self, bytes: &[u8]) -> Result<Digest, Error> {
         let digest = Digest::of(bytes);
         let path = self.path(digest);
-        let size = bytes.len() as u64;
-        // A power cut can leave a file without its bytes.
-        if fs::metadata(&path).is_ok_and(|stored| stored.len() == size) {
-            return Ok(digest);
-        }
-        let write = || {
-            let mut file = temporary_in(path.parent().unwrap_or(&self.folder))?;
-            file.write_all(bytes)?;
-            Ok(file.persist(&path)?)
-        };
-        write().map_err(Error::io("write", &path))?;
-        self.bytes_added.fetch_add(size, Ordering::Relaxed);
+        let is_new = write_once(&path, bytes).map_err(Error::io("write", &path))?;
+        let added = if is_new { bytes.len() as u64 } else { 0 };
+        self.bytes_added.fetch_add(added, Ordering::Relaxed);
         Ok(digest)
     }
 
@@ -138,6 +129,24 @@ impl Store {
             .flat_map(move |folder| list(folder.path()))
             .map(|file| (file.file_name().to_str().and_then(Digest::parse), file))
     }
+}
+
+/// Says whether it had to write. A new file is written in place, because a rename would take as long
+/// again. One that a kill or a power cut left short, or that another writer is at, is replaced.
+fn write_once(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    let folder = path.parent().unwrap_or(path);
+    match files::create_private_file(path) {
+        Ok(mut file) => file.write_all(bytes)?,
+        Err(_) if fs::metadata(path).is_ok_and(|it| it.len() == bytes.len() as u64) => {
+            return Ok(false);
+        }
+        Err(_) => {
+            let mut file = temporary_in(folder)?;
+            file.write_all(bytes)?;
+            file.persist(path)?;
+        }
+    }
+    Ok(true)
 }
 
 fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {

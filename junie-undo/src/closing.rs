@@ -135,7 +135,12 @@ impl Timeline {
         // A `.git` that is a file is recorded, and comes back with the rest.
         let is_lost = |top: &&TreePath| {
             let dot_git = top.join(&TreePath::new(".git").unwrap_or_default());
-            before.get(&dot_git).is_none() && !dot_git.under(root).is_dir()
+            before.has(&dot_git)
+                && before.get(&dot_git).is_none()
+                && !dot_git
+                    .under(root)
+                    .symlink_metadata()
+                    .is_ok_and(|it| it.is_dir())
         };
         let effects = Effects {
             lost_repositories: before

@@ -97,11 +97,12 @@ impl Timeline {
         };
         let mut diff = Diff::new(&self.archive, &record, self.changes(&record)?);
         if let Stage::Closed(effects) = &record.stage
-            && !effects.programs.is_empty()
+            && let names @ [_, ..] = &effects.program_names(&record.root)[..]
         {
-            let names = some_of(&effects.program_names(&record.root));
-            diff.notes
-                .push(format!("The turn also changed what Git runs: {names}."));
+            diff.notes.push(format!(
+                "The turn also changed what Git runs: {}.",
+                some_of(names)
+            ));
         }
         if record.is_undone() {
             diff.notes

@@ -123,9 +123,26 @@ impl Effects {
         self.files.iter().any(Change::touches_file) || !self.programs.is_empty()
     }
 
-    /// Each hook and setting that changed, as a user would name it.
+    /// Each hook and setting that changed, as a user would name it. A `.git` that now points at
+    /// another repository counts, since that has hooks and settings of its own.
     pub(crate) fn program_names(&self, root: &Path) -> Vec<String> {
-        self.programs.iter().flat_map(|it| it.names(root)).collect()
+        let is_redirected = |change: &&Change| {
+            let was_folder = change
+                .path
+                .parent()
+                .is_some_and(|it| self.lost_repositories.contains(&it));
+            change.path.name() == b".git"
+                && change.after.is_some()
+                && (change.before.is_some() || was_folder)
+        };
+        let redirected = self
+            .files
+            .iter()
+            .filter(is_redirected)
+            .map(|it| it.path.to_string());
+        redirected
+            .chain(self.programs.iter().flat_map(|it| it.names(root)))
+            .collect()
     }
 
     fn digests(&self) -> impl Iterator<Item = Digest> {

@@ -99,7 +99,7 @@ impl Writer<'_> {
 
     fn write(&mut self, step: &Step, on_disk: &Path) -> io::Result<()> {
         let Some(target) = step.target else {
-            return Ok(());
+            return self.remove_temporary_beside(&step.path);
         };
         let found = self.look_again(step)?;
         if let Node::Folder { mode } = target {
@@ -108,12 +108,12 @@ impl Writer<'_> {
             self.folder_modes.insert(step.path.clone(), mode);
             return Ok(());
         }
-        if found.is_some() && step.finding == Finding::AlreadyRestored {
-            return Ok(());
-        }
         self.open_folders(&step.path)?;
         let temporary = on_disk.with_file_name(TEMPORARY_NAME);
         files::remove_file(&temporary)?;
+        if found.is_some() && step.finding == Finding::AlreadyRestored {
+            return Ok(());
+        }
         let written = self.tree.create(&temporary, target).and_then(|()| {
             // Windows does not replace a read-only file.
             if cfg!(windows) && matches!(found, Some(Node::File { .. })) {
@@ -122,6 +122,18 @@ impl Writer<'_> {
             fs::rename(&temporary, on_disk)
         });
         written.inspect_err(|_| drop(files::remove_file(&temporary)))
+    }
+
+    /// A restore in the other direction may have been killed while it wrote this path.
+    fn remove_temporary_beside(&self, path: &TreePath) -> io::Result<()> {
+        let temporary = path
+            .parent()
+            .unwrap_or_default()
+            .child(TEMPORARY_NAME.as_bytes());
+        match Inspector::new(self.tree).metadata(&temporary) {
+            Ok(Some(_)) => files::remove_file(&temporary.under(&self.tree.root)),
+            _ => Ok(()),
+        }
     }
 
     /// What is at the step's path. It fails if that is a file which was not saved.

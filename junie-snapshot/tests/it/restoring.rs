@@ -129,3 +129,14 @@ fn read_only_folders_pipes_and_the_litter_of_a_killed_restore_are_no_obstacle() 
     assert_eq!(world.project.listing(), original);
     world.project.sh("chmod 755 locked");
 }
+
+#[test]
+fn a_content_that_was_left_short_is_stored_again() {
+    let world = World::new("echo one > a");
+    world.around(|| {});
+    world
+        .state
+        .sh(&format!(": > $(find . -name {})", Digest::of("one\n")));
+    world.take_back(&world.changes("rm a"));
+    assert_eq!(world.project.read("a"), "one\n");
+}

@@ -158,3 +158,17 @@ fn the_hooks_of_nested_and_new_repositories_count_but_not_those_of_one_elsewhere
         elsewhere.has(".git/hooks/pre-commit") && !world.project.has("new/.git/hooks/pre-commit")
     );
 }
+
+#[test]
+fn a_dot_git_that_points_elsewhere_is_reported() {
+    let world = World::new(&format!(
+        "touch a; {COMMIT_ALL}; git worktree add -q linked; git init -q nested"
+    ));
+    let outcome = world.turn("echo 'gitdir: ../.git' > linked/.git; mv nested/.git nested/other; ln -s other nested/.git");
+    assert_eq!(outcome.git_programs, ["linked/.git", "nested/.git"]);
+    world.undo();
+    assert_eq!(
+        world.project.sh("git -C linked branch --show-current"),
+        "linked\n"
+    );
+}
