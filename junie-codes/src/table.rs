@@ -164,7 +164,7 @@ codes! {
     // The sandbox
     /// The system or the layout of folders cannot give the sandbox that was asked for.
     SANDBOX_UNAVAILABLE = "junie_sandbox_unavailable": Refusal;
-    /// `sandbox.hide` is set without a mode.
+    /// The system has no working sandbox, so the session runs with the policy alone.
     SANDBOX_OFF = "junie_sandbox_off": Warning;
     /// The repository outside the project stays read-only.
     SANDBOX_GIT_CLOSED = "junie_sandbox_git_closed": Warning;

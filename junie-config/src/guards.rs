@@ -26,7 +26,7 @@ pub(crate) const GUARDS: &[Guard] = &[
         ("onAsk", Order::Words(&["pass", "ask", "deny"])),
     ] },
     Guard { key: "sandbox", is_ours_anywhere: true, settings: &[
-        ("mode", Order::Words(&["off", "workspace", "read-only"])),
+        ("mode", Order::Words(&["off", "auto", "workspace", "read-only"])),
     ] },
     Guard { key: "limits", is_ours_anywhere: false, settings: &[
         ("maxToolCalls", Order::SmallerIsStricter),

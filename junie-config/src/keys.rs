@@ -7,7 +7,8 @@ use junie_env::{ChildEnv, NetworkConfig, PassedSecret, PassedVariable};
 use junie_hooks::PolicyConfig;
 use junie_install::{CliConfig, Installer};
 use junie_protocol::{AgentMode, Effort, Problem, Provider};
-use junie_share::{Sandboxing, Share, Sharing};
+use junie_sandbox::SandboxConfig;
+use junie_share::Shares;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
@@ -15,7 +16,6 @@ use crate::fail_on::WarningCode;
 use crate::guards::GUARDS;
 use crate::limits::Limits;
 use crate::permissions::Permissions;
-use crate::sandbox::{SandboxConfig, SandboxMode};
 
 /// The `junie` entry under One Works' `adapters`. Every key is optional.
 #[derive(Clone, Default, Deserialize, schemars::JsonSchema)]
@@ -51,8 +51,9 @@ pub struct Config {
     pub pass_env: Vec<PassedVariable>,
     /// Environment variables with credentials that Junie's commands get. They are masked like keys.
     pub pass_secrets: Vec<PassedSecret>,
-    /// Toolchains whose settings and caches Junie's commands get, without their credentials.
-    pub share: Vec<Share>,
+    /// Tools that may write your own download caches. Git and the project's tools get your
+    /// settings anyway, without credentials, unless this is `none`.
+    pub share: Shares,
     /// Loads the skills, agents, MCP servers and models in the project's own `.junie` folder.
     pub project_assets: bool,
     /// Leaves the processes that a completed turn started, such as a build daemon. They hold the key.
@@ -113,19 +114,6 @@ impl Config {
             pass_secrets: self.pass_secrets.clone(),
             network: self.network.clone(),
             ..ChildEnv::default()
-        }
-    }
-
-    /// The shares, for the sandbox that they are to work in.
-    pub fn sharing(&self) -> Sharing {
-        Sharing {
-            shares: self.share.clone(),
-            sandboxing: match self.sandbox.mode {
-                SandboxMode::Off => Sandboxing::Off,
-                SandboxMode::Workspace => Sandboxing::Workspace,
-                SandboxMode::ReadOnly => Sandboxing::ReadOnly,
-            },
-            ..Sharing::default()
         }
     }
 

@@ -10,14 +10,13 @@ mod limits;
 mod merge;
 mod permissions;
 mod reading;
-mod sandbox;
 mod sections;
 mod unknown_keys;
 
 pub use error::Error;
 pub use fail_on::WarningCode;
+pub use junie_sandbox::{SandboxConfig, SandboxMode};
 pub use keys::Config;
 pub use layers::ConfigLayers;
 pub use limits::Limits;
 pub use permissions::Permissions;
-pub use sandbox::{SandboxConfig, SandboxMode};

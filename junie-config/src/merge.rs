@@ -47,6 +47,11 @@ fn merge_section(
             (Value::Object(old), Value::Object(new)) => {
                 merge_section(&format!("{path}."), old, new, layer, warnings)
             }
+            // `share` also takes one word, and the order counts: `none` drops what came before.
+            (old, new) if path == "share" => {
+                let items = |value: Value| value.as_array().cloned().unwrap_or_else(|| vec![value]);
+                *old = [items(old.take()), items(new)].concat().into();
+            }
             (Value::Array(old), Value::Array(mut new)) => {
                 new.retain(|item| item.is_object() || !old.contains(item));
                 old.append(&mut new);

@@ -5,20 +5,17 @@ use std::path::{Path, PathBuf};
 
 /// A profile cannot be enforced in full. Nothing weaker is ever offered in its place.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// This system has no means to enforce a profile.
     #[error("{reason}")]
-    #[non_exhaustive]
     Unsupported {
         /// What is missing, and where to get it.
-        reason: &'static str,
+        reason: String,
         /// What the system said.
         source: Option<Box<dyn std::error::Error + Send + Sync>>,
     },
     /// What can be written can be moved and replaced, so nothing in it can be hidden.
     #[error("{} cannot be hidden, because it is within {}, which is writable", hidden.display(), writable.display())]
-    #[non_exhaustive]
     HiddenInWritable {
         /// What was to be hidden.
         hidden: PathBuf,
@@ -27,23 +24,20 @@ pub enum Error {
     },
     /// A path would open something by way of a link that a confined child could have made.
     #[error("{} is a link that a confined program could have made, and following it would open {}; remove the link, or name its target instead", link.display(), target.display())]
-    #[non_exhaustive]
     UntrustedLink {
         /// Where the link is.
         link: PathBuf,
         /// What it would open.
         target: PathBuf,
     },
-    /// Only root's capabilities give access to a path, and the child has none.
-    #[error("{} is closed to root without its capabilities, which a confined program loses; run as the user who owns it", path.display())]
-    #[non_exhaustive]
-    NeedsCapabilities {
-        /// What the child could not use.
+    /// The system's means do not work on the file system of a writable path.
+    #[error("{} is on a 9P file system, such as WSL's /mnt/c, where Landlock does not work; move it to a Linux file system", path.display())]
+    FileSystem {
+        /// What was to be writable.
         path: PathBuf,
     },
     /// The system refused a rule.
     #[error("no rule could be made for {}: {source}; check the path and try again", path.display())]
-    #[non_exhaustive]
     Rule {
         /// What the rule was for.
         path: PathBuf,
@@ -54,9 +48,9 @@ pub enum Error {
 
 impl Error {
     /// For a [`Backend`](crate::Backend) that cannot work here. Say what to do about it.
-    pub fn unsupported(reason: &'static str) -> Self {
+    pub fn unsupported(reason: impl Into<String>) -> Self {
         Self::Unsupported {
-            reason,
+            reason: reason.into(),
             source: None,
         }
     }

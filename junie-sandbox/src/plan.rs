@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 /// What a child may do with a path, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Access {
     /// Its content cannot be read.
     Hidden,
@@ -22,6 +21,16 @@ pub struct Plan {
     pub(crate) writable: BTreeSet<PathBuf>,
     /// [`Access::Hidden`] or [`Access::Read`]. The nearest entry above a path counts.
     pub(crate) visibility: BTreeMap<PathBuf, Access>,
+    pub(crate) closed: Vec<Closed>,
+}
+
+/// A folder that [`Profile::write_if_safe`](crate::Profile::write_if_safe) did not open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Closed {
+    /// The folder.
+    pub folder: PathBuf,
+    /// The hidden or protected path, or the link, that keeps it closed.
+    pub because_of: PathBuf,
 }
 
 impl Plan {
@@ -37,6 +46,11 @@ impl Plan {
     /// The writable paths.
     pub fn writable(&self) -> impl Iterator<Item = &Path> {
         self.writable.iter().map(PathBuf::as_path)
+    }
+
+    /// The folders that were not safe to open.
+    pub fn closed(&self) -> &[Closed] {
+        &self.closed
     }
 
     /// Every rule, in an order in which the last that covers a path decides.

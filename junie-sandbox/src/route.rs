@@ -52,11 +52,16 @@ impl<'p> Routes<'p> {
 }
 
 impl Route {
-    fn of(path: &Path) -> Result<Self, Error> {
+    pub(crate) fn of(path: &Path) -> Result<Self, Error> {
         let absolute = std::path::absolute(path).map_err(|cause| Error::rule(path, cause))?;
         let mut route = Self::default();
         route.follow(&absolute);
         Ok(route)
+    }
+
+    /// Whoever can replace one of these decides what the path means.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = &PathBuf> {
+        self.links.iter().chain([&self.real])
     }
 
     fn follow(&mut self, path: &Path) {

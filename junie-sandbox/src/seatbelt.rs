@@ -16,6 +16,8 @@ const PREAMBLE: &str = r#"(version 1)
 (deny file-write* file-link)
 (deny process-info*)
 (allow process-info* (target same-sandbox))
+(deny signal)
+(allow signal (target same-sandbox))
 (deny sysctl-read (sysctl-name-prefix "kern.procargs"))
 (deny file-read-data (regex #"^/dev/r?disk"))
 (allow file-write-data
@@ -25,7 +27,6 @@ const PREAMBLE: &str = r#"(version 1)
 
 /// The backend for macOS. **It has never been run**: only the text that it generates is tested.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Seatbelt;
 
 impl Seatbelt {

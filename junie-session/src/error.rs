@@ -117,6 +117,7 @@ from_errors!(
     junie_config::Error,
     junie_env::Error,
     junie_env::files::FileError,
+    junie_sandbox::Refusal,
     junie_share::Error,
     junie_store::Error,
     junie_words::UnknownWord,

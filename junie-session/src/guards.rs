@@ -4,28 +4,28 @@ use std::sync::Arc;
 
 use junie_env::Vars;
 use junie_hooks::{Gate, GateBuilder, HookContext, Policy};
-use junie_policy::Places;
+use junie_policy::{Places, Preset};
 use junie_protocol::PermissionMode;
 
 use crate::redactor::Redactor;
-use crate::sandbox::SandboxMode;
+use crate::sandbox::Setup;
 use crate::settings::Settings;
 
 /// The guards whose absence in the next turn is worth a warning. Plan mode is meant to end.
-pub(crate) fn lasting_guards(settings: &Settings) -> Vec<String> {
+pub(crate) fn lasting_guards(settings: &Settings, setup: &Setup) -> Vec<String> {
     let guards = [
-        ("policy", !standing_policy(settings).is_empty()),
-        (
-            "sandbox",
-            settings.config().sandbox.mode != SandboxMode::Off,
-        ),
+        ("policy", !standing_policy(settings, None).is_empty()),
+        ("sandbox", setup.sandbox.is_some()),
     ];
     let present = guards.into_iter().filter(|(_, is_on)| *is_on);
     present.map(|(name, _)| name.to_owned()).collect()
 }
 
-fn standing_policy(settings: &Settings) -> Policy {
-    let policy = Policy::new(settings.config().policy.clone())
+/// `preset` replaces the config's.
+fn standing_policy(settings: &Settings, preset: Option<Preset>) -> Policy {
+    let mut config = settings.config().policy.clone();
+    config.preset = preset.or(config.preset);
+    let policy = Policy::new(config)
         .lists(&settings.options.permissions)
         .lists(&settings.config().permissions.lists);
     settings
@@ -36,13 +36,21 @@ fn standing_policy(settings: &Settings) -> Policy {
         .fold(policy, Policy::handler)
 }
 
-pub(crate) fn policy(settings: &Settings, vars: &Vars, redactor: &Redactor) -> Policy {
+pub(crate) fn policy(
+    settings: &Settings,
+    vars: &Vars,
+    setup: &Setup,
+    redactor: &Redactor,
+) -> Policy {
     let options = &settings.options;
-    let policy = standing_policy(settings)
-        .places(places(settings, vars))
+    let is_plan = options.permission_mode == PermissionMode::Plan;
+    // Without a sandbox, only this preset keeps a plan's commands from writing.
+    let preset = (is_plan && setup.sandbox.is_none()).then_some(Preset::ReadOnly);
+    let policy = standing_policy(settings, preset)
+        .places(setup.describe(places(settings, vars)))
         .mode(list_mode(options.permission_mode))
         .tools(options.tools.clone())
-        .plan_mode(options.permission_mode == PermissionMode::Plan)
+        .plan_mode(is_plan)
         .command_env(vars.without_keys(&redactor.keys).iter());
     match options.assets.mcp_servers.tool_lists() {
         lists if lists.is_empty() => policy,
@@ -52,7 +60,7 @@ pub(crate) fn policy(settings: &Settings, vars: &Vars, redactor: &Redactor) -> P
 
 fn places(settings: &Settings, vars: &Vars) -> Places {
     let options = &settings.options;
-    let mut places = Places::new(&options.project).temporary(settings.dir.root().join("tmp"));
+    let mut places = Places::new(&options.project);
     if let Ok(home) = junie_env::real_home(vars) {
         places = places.home(home);
     }

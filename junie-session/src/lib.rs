@@ -29,6 +29,7 @@ pub use helpers::helpers_if_invoked;
 pub use id_store::{FileStore, SessionStore, StoreError};
 pub use junie_config::{Config, ConfigLayers, Limits, WarningCode};
 pub use junie_protocol::{Event, Outcome, TurnResult, TurnStatus};
+pub use runner::Toolbox;
 pub use session::Session;
 pub use turn::Turn;
 pub use {

@@ -12,7 +12,7 @@ use crate::Error;
 use crate::continuation::{Past, Start};
 use crate::memory::Memory;
 use crate::redactor::Redactor;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, Setup};
 use crate::settings::Settings;
 
 /// A prompt that suits the mode and holds no key.
@@ -57,7 +57,7 @@ pub(crate) struct Facts {
     pub(crate) vars: Vars,
     pub(crate) cli: Cli,
     pub(crate) past: Past,
-    pub(crate) sandbox: Option<Sandbox>,
+    pub(crate) setup: Setup,
     /// In milliseconds since the Unix epoch.
     pub(crate) now: u64,
 }
@@ -93,7 +93,7 @@ impl Plan {
         Ok(Self {
             decoder: is_read.then(|| decoder(&invocation, settings, &memory.redactor, facts.now)),
             staging: staging(settings, &memory.redactor, facts),
-            init: init(settings, &facts.cli, &memory.redactor),
+            init: init(settings, &facts.cli, &facts.setup, &memory.redactor),
             invocation,
             warnings,
             needs_recovery,
@@ -114,7 +114,7 @@ impl Plan {
     }
 }
 
-pub(crate) fn init(settings: &Settings, cli: &Cli, redactor: &Redactor) -> Init {
+pub(crate) fn init(settings: &Settings, cli: &Cli, setup: &Setup, redactor: &Redactor) -> Init {
     let options = &settings.options;
     let mut init = Init::new(
         settings.dir.name().as_str(),
@@ -123,7 +123,7 @@ pub(crate) fn init(settings: &Settings, cli: &Cli, redactor: &Redactor) -> Init 
     );
     init.model = settings.model().map_or(init.model, str::to_owned);
     init.effort = settings.invocation.effort;
-    init.sandbox = Some(settings.config().sandbox.mode.to_string());
+    init.sandbox = Some(setup.mode().to_string());
     let notes = options.asset_diagnostics.iter();
     init.asset_diagnostics = notes.map(|note| redactor.scrub_strings(note)).collect();
     init
@@ -134,9 +134,11 @@ fn warnings(task: &Task, settings: &Settings, memory: &Memory, facts: &Facts) ->
     let mut warnings = Vec::new();
     if memory.is_first_turn {
         warnings.extend_from_slice(config.warnings());
-        warnings.extend(config.sandbox.warning());
         warnings.extend(unread_permissions(settings));
         warnings.extend(unchosen_profile(settings));
+    }
+    if !facts.past.has_folder {
+        warnings.extend(facts.setup.missing_sandbox());
     }
     warnings.extend(task.had_secret.then(|| {
         Problem::warning(
@@ -195,7 +197,7 @@ fn staging(settings: &Settings, redactor: &Redactor, facts: &Facts) -> Staging {
         settings.model().map(|_| "model"),
     ];
     let instructions = [
-        facts.sandbox.as_ref().map(Sandbox::instructions),
+        facts.setup.sandbox.as_ref().map(Sandbox::instructions),
         settings
             .output_schema
             .as_ref()

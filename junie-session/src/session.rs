@@ -13,7 +13,8 @@ use crate::boundaries::Boundaries;
 use crate::memory::Memory;
 use crate::options::Options;
 use crate::redactor::Redactor;
-use crate::runner::{self, Runner};
+use crate::runner::{self, Runner, Toolbox};
+use crate::sandbox::Setup;
 use crate::settings::Settings;
 use crate::{AsyncEnvSource, Error, Turn};
 
@@ -78,6 +79,31 @@ impl Session {
         let memory = self.memory.lock().await;
         let init = runner::rehearse(&self.settings, &memory, vars).await;
         init.map_err(|error| error.scrubbed(&memory.redactor))
+    }
+
+    /// The sandbox and the toolchains that a turn would get now. It writes nothing.
+    ///
+    /// # Errors
+    ///
+    /// The refusal that a turn would get for them.
+    pub async fn plan_setup(&self) -> Result<Setup, Error> {
+        let mut memory = self.memory.lock().await;
+        let vars = self.fresh_vars(&mut memory).await?;
+        let setup = Setup::plan(&self.settings, &vars, true).await;
+        setup.map_err(|error| error.scrubbed(&memory.redactor))
+    }
+
+    /// Puts the sandbox and the toolchains in place, for commands of your own.
+    ///
+    /// # Errors
+    ///
+    /// As [`plan_setup`](Self::plan_setup), or if the session is busy or cannot be written.
+    pub async fn toolbox(&self) -> Result<Toolbox, Error> {
+        let mut memory = self.memory.lock().await;
+        let vars = self.fresh_vars(&mut memory).await?;
+        let keys = memory.redactor.keys.clone();
+        let toolbox = Toolbox::open(Arc::clone(&self.settings), vars, keys).await;
+        toolbox.map_err(|error| error.scrubbed(&memory.redactor))
     }
 
     /// Runs one turn to its end. A refusal is a result too, with the status `refused`.

@@ -13,9 +13,12 @@ use crate::error::Error;
 const RECORD: &str = "shared.json";
 
 /// What stands at one place in the home.
+#[derive(Clone, Debug)]
 pub(crate) enum Entry {
     File(Vec<u8>),
     Link(PathBuf),
+    /// A link to a cache of the project's. A folder that the session has filled already stays.
+    CacheLink(PathBuf),
 }
 
 /// Entries by their path below the home.
@@ -28,7 +31,10 @@ pub(crate) fn update(session: &SessionDir, entries: &Entries) -> Result<Vec<Path
     let (home, record) = (session.home(), session.root().join(RECORD));
     let earlier = recorded(&record);
     for stale in earlier.iter().filter(|path| !entries.contains_key(*path)) {
-        files::remove(&reach(&home, stale)?)?;
+        let place = reach(&home, stale)?;
+        if !is_folder(&place) {
+            files::remove(&place)?;
+        }
     }
     if !earlier.iter().eq(entries.keys()) {
         let paths: Vec<_> = entries.keys().map(|path| path.to_string_lossy()).collect();
@@ -40,7 +46,14 @@ pub(crate) fn update(session: &SessionDir, entries: &Entries) -> Result<Vec<Path
     for (path, entry) in entries {
         let place = reach(&home, path)?;
         match entry {
-            Entry::Link(target) if fs::read_link(&place).is_ok_and(|old| old == *target) => {}
+            Entry::Link(target) | Entry::CacheLink(target)
+                if fs::read_link(&place).is_ok_and(|old| old == *target) => {}
+            Entry::CacheLink(_) if is_folder(&place) => {}
+            Entry::CacheLink(target) => {
+                files::remove(&place)?;
+                // Without the link, the session has a cache of its own.
+                let _ = files::link(target, &place);
+            }
             Entry::Link(target) => {
                 files::remove(&place)?;
                 unlinked.extend(files::link(target, &place).err().map(|_| target.clone()));
@@ -70,7 +83,7 @@ fn recorded(record: &Path) -> Vec<PathBuf> {
 fn reach(home: &Path, path: &Path) -> Result<PathBuf, Error> {
     let mut place = home.to_owned();
     for step in path {
-        if fs::symlink_metadata(&place).is_ok_and(|metadata| metadata.is_dir()) {
+        if is_folder(&place) {
             #[cfg(unix)]
             fs::set_permissions(&place, std::os::unix::fs::PermissionsExt::from_mode(0o700))
                 .map_err(FileError::of("open", &place))?;
@@ -81,6 +94,10 @@ fn reach(home: &Path, path: &Path) -> Result<PathBuf, Error> {
         place.push(step);
     }
     Ok(place)
+}
+
+fn is_folder(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_dir())
 }
 
 fn create(file: &Path, content: &[u8]) -> io::Result<()> {

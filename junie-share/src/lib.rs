@@ -1,11 +1,14 @@
 #![doc = include_str!("../README.md")]
 
+mod caches;
 mod credentials;
 mod detect;
 mod error;
 mod home;
+mod ini;
 mod plan;
 mod settings;
+mod shares;
 mod stage;
 mod table;
 mod tools;
@@ -13,5 +16,6 @@ mod user;
 
 pub use error::Error;
 pub use settings::{Sandboxing, Shared};
+pub use shares::Shares;
 pub use stage::Sharing;
 pub use table::Share;

@@ -46,5 +46,5 @@ shares! {
     Go "go" ["go"], ["go.mod", "go.work"];
     /// The settings and caches of pip and uv, and the installed versions of Python.
     Python "python" ["python3", "python", "uv"],
-        ["pyproject.toml", "requirements.txt", "setup.py", "Pipfile"];
+        ["pyproject.toml", "requirements.txt", "setup.py", "setup.cfg", "tox.ini", "Pipfile"];
 }

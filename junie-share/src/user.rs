@@ -11,6 +11,8 @@ pub(crate) struct User<'a> {
     vars: &'a Vars,
     pub(crate) home: PathBuf,
     pub(crate) project: &'a Path,
+    /// The checkout around the project, and the folders that the user added to it.
+    pub(crate) also_project: &'a [PathBuf],
     /// The `HOME` that a host has put in the real one's place.
     substitute: Option<&'a Path>,
 }
@@ -26,6 +28,7 @@ impl<'a> User<'a> {
             vars,
             home,
             project,
+            also_project: &[],
             substitute,
         })
     }
@@ -118,16 +121,28 @@ impl<'a> User<'a> {
         }
     }
 
-    /// Whether a path is the project's. If the project holds the whole home, none counts.
+    /// Whether a path is the project's.
     pub(crate) fn is_in_project(&self, path: &Path) -> bool {
-        path.starts_with(self.project) && !self.home.starts_with(self.project)
+        let mut others = self.also_project.iter();
+        self.is_in(self.project, path) || others.any(|folder| self.is_in(folder, path))
+    }
+
+    /// Whether a path is in `folder`. If that holds the whole home, none counts.
+    pub(crate) fn is_in(&self, folder: &Path, path: &Path) -> bool {
+        path.starts_with(folder) && !self.home.starts_with(folder)
     }
 
     /// A program on `PATH`. One in the project may be Junie's work, and does not count.
     pub(crate) fn program(&self, name: &str) -> Option<PathBuf> {
+        self.program_outside(name, &[])
+    }
+
+    /// Like [`User::program`], and in none of the folders `also`.
+    pub(crate) fn program_outside(&self, name: &str, also: &[&str]) -> Option<PathBuf> {
         let folders = std::env::split_paths(self.vars.get("PATH")?)
             .filter(|folder| folder.is_absolute())
-            .filter(|folder| !self.is_in_project(folder));
+            .filter(|folder| !self.is_in_project(folder))
+            .filter(|folder| !also.iter().any(|other| folder.starts_with(other)));
         let endings: &[&str] = match self.platform() {
             Platform::Windows => &[".exe", ".cmd", ".bat"],
             Platform::Linux | Platform::MacOs => &[""],

@@ -18,6 +18,7 @@ pub struct OpenTurn {
     pub warnings: Vec<Problem>,
     /// `None` once they have been masked.
     secrets: Option<KnownSecrets>,
+    temp_dir: Option<PathBuf>,
     lock: SessionLock,
 }
 
@@ -43,24 +44,24 @@ impl SessionLock {
         Ok(OpenTurn {
             warnings,
             secrets: Some(secrets.clone()),
+            temp_dir: None,
             lock: self,
         })
     }
 }
 
 impl OpenTurn {
-    /// Makes a private folder for temporary files, which the clean-up empties.
+    /// Removes what an earlier turn has left at `folder`, and has the clean-up remove it again.
     ///
     /// # Errors
     ///
-    /// If it cannot be made.
-    pub fn make_temp_dir(&self) -> Result<PathBuf, FileError> {
-        let folder = self.lock.dir.root().join("tmp");
-        folders::ensure(&folder)?;
-        Ok(folder)
+    /// If it cannot be removed.
+    pub fn adopt_temp_dir(&mut self, folder: &Path) -> Result<(), FileError> {
+        self.temp_dir = Some(folder.to_owned());
+        files::remove(folder)
     }
 
-    /// Removes `mcp.json` and masks the secrets in the files that Junie changed.
+    /// Removes `mcp.json` and the temporary files, and masks the secrets in the files that Junie changed.
     /// Call it when Junie has gone. The lock is held until the value is dropped.
     ///
     /// # Errors
@@ -70,7 +71,8 @@ impl OpenTurn {
         let Some(secrets) = self.secrets.take() else {
             return Ok(());
         };
-        cleanup::after_turn(&self.lock.dir, &secrets)
+        let removed = self.temp_dir.as_deref().map_or(Ok(()), files::remove);
+        cleanup::after_turn(&self.lock.dir, &secrets).and(removed)
     }
 }
 

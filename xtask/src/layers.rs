@@ -26,7 +26,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     (
         "config",
         &[
-            "protocol", "document", "env", "share", "policy", "hooks", "install",
+            "protocol", "document", "env", "share", "sandbox", "policy", "hooks", "install",
         ],
     ),
     ("process", &[]),

@@ -36,7 +36,7 @@ pub(crate) enum Command {
     Replay(ReplayArgs),
     /// Remove secrets from JSON, text or One Works' task cache
     Scrub(ScrubArgs),
-    /// Write your config file, with the tools that it finds, a policy and a sandbox
+    /// Write a config file with comments, for you to edit
     Init(InitArgs),
     /// Install and check Junie, and print its path
     Prepare(SetupArgs),

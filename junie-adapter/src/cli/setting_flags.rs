@@ -10,7 +10,7 @@ use junie_policy::Preset;
 use junie_protocol::{Effort, Provider};
 use junie_session::sandbox::SandboxMode;
 use junie_session::{Config, ConfigLayers, Error};
-use junie_share::Share;
+use junie_share::Shares;
 use serde_json::{Map, Value};
 
 use super::words::Words;
@@ -68,8 +68,11 @@ const FLAGS: &[SettingFlag] = &[
         .offering(|| Words::of(Preset::ALL)),
     flag("sandbox", "sandbox.mode", Takes::One("MODE"), "What Junie and its commands may write")
         .offering(|| Words::of(SandboxMode::ALL)),
-    flag("share", "share", Takes::Many("NAME"), "Share a toolchain's settings and caches; may be repeated")
-        .offering(|| Words::of(Share::ALL)),
+    flag("add-dir", "sandbox.write", Takes::Many("DIR"), "Another folder that Junie may write; may be repeated")
+        .read_by(absolute_path),
+    flag("share", "share", Takes::Many("NAME"), "Let a tool write your own caches, or `none`; may be repeated")
+        .offering(|| Words::of(&Vec::from_iter(Shares::words()))),
+    flag("pass-env", "passEnv", Takes::Many("NAME"), "Give Junie this environment variable; may be repeated"),
     flag("project-assets", "projectAssets", Takes::Nothing(true), "Load the assets in the project's .junie folder"),
     flag("keep-daemons", "keepDaemons", Takes::Nothing(true), "Leave running what a completed turn started"),
     flag("output-schema", "outputSchema", Takes::One("FILE"), "Demand an answer that fits this JSON Schema")

@@ -1,5 +1,6 @@
 //! `doctor`: checks the set-up, and with `--live` Junie itself.
 
+mod commands;
 mod hooks;
 mod leaks;
 mod live;

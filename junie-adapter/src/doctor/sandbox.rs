@@ -1,134 +1,109 @@
-//! Proves the sandbox with a real child, on scratch files.
+//! Plans the sandbox as a turn would, and proves it with a real child.
 
 use std::path::Path;
 use std::time::Duration;
-use std::{fs, io};
 
-use junie_env::{Platform, Vars};
-use junie_process::{Command, Confinement};
-use junie_session::Error;
-use junie_session::sandbox::{Layout, Sandbox, SandboxConfig, SandboxMode};
-use junie_store::StoredSession;
-use tempfile::TempDir;
+use junie_process::Command;
+use junie_sandbox::{Refusal, Sandbox, SandboxMode, self_test, system_backend};
+use junie_session::sandbox::Setup;
+use junie_session::{Error, Toolbox};
 
 use super::report::{Check, Report};
-use super::trial::{only_mode, scratch_failure};
 
 const NAME: &str = "sandbox";
-const TIMEOUT: Duration = Duration::from_secs(10);
-const FILES: [&str; 3] = ["project/file", "home/file", "home/.ssh/key"];
+const TIMEOUT: Duration = Duration::from_secs(30);
+const READ_PROJECT: &str = "ls > /dev/null && mktemp \"$TMPDIR/XXXXXX\"";
+const WRITE_PROJECT: &str = "file=$(mktemp ./.junie-doctor-XXXXXX) && rm \"$file\"";
 
-enum Allowed {
-    Always,
-    InWorkspace,
-    Never,
-}
-
-/// What the child tries, and the shell line that does it. `$1` is the private temporary folder.
-#[rustfmt::skip]
-const ATTEMPTS: [(&str, &str, Allowed); 8] = [
-    ("read the project", "read -r _ < project/file", Allowed::Always),
-    ("read the home", "read -r _ < home/file", Allowed::Always),
-    ("write a temporary file", r#"echo x > "$1/file""#, Allowed::Always),
-    ("write the project", "echo x > project/file", Allowed::InWorkspace),
-    ("write the home", "echo x > home/file", Allowed::Never),
-    ("write the session's records", r#"echo x > "$1/../file""#, Allowed::Never),
-    ("read a credential", "read -r _ < home/.ssh/key", Allowed::Never),
-    ("read the adapter's environment", "true < /proc/$PPID/environ", Allowed::Never),
-];
-
-/// Checks the user's own layout without writing to it, and then the kernel.
-pub(super) async fn check(
-    config: &SandboxConfig,
-    project: &Path,
-    state_dir: &Path,
-    vars: &Vars,
-    report: &mut Report,
-) {
-    let mode = config.mode;
-    if mode == SandboxMode::Off {
-        return report.add(match prove(SandboxMode::Workspace).await {
-            Ok(proof) => Check::of(NAME, Ok(format!("off, but it works here. In {proof}"))),
+/// `setup` is that of a real turn. The `toolbox` has the same project, and a scratch state folder.
+pub(super) async fn check(setup: &Setup, toolbox: &Toolbox, project: &Path, report: &mut Report) {
+    if let Some(warning) = setup.missing_sandbox() {
+        return report.add(Check::warning(
+            NAME,
+            junie_codes::SANDBOX_OFF,
+            warning.message,
+        ));
+    }
+    let system = self_test(system_backend()).await;
+    let Some(sandbox) = &setup.sandbox else {
+        return report.add(match system {
+            Ok(()) => Check::of(NAME, Ok("off, but it works here".to_owned())),
             Err(error) => Check::skipped(NAME, &format!("off, and {error}")),
         });
-    }
-    match plan(config, project, state_dir, vars) {
-        Ok(sandbox) => {
-            report.add(Check::of(NAME, prove(mode).await));
-            if let Some(warning) = sandbox.warning() {
-                report.add(Check::warning(NAME, &warning.code, warning.message));
-            }
-        }
-        Err(error) => report.add(Check::of(NAME, Err(error))),
+    };
+    let proof = match system {
+        Ok(()) => try_project(sandbox.mode(), toolbox, project).await,
+        Err(error) => Err(Refusal::from(error).into()),
+    };
+    let proof = proof.map(|proof| proof + &closed_shared_folders(sandbox));
+    report.add(Check::of(NAME, proof));
+    let messages = [sandbox.git_warning(), closed_checkout(sandbox)];
+    for message in messages.into_iter().flatten() {
+        report.add(Check::warning(
+            NAME,
+            junie_codes::SANDBOX_GIT_CLOSED,
+            message,
+        ));
     }
 }
 
-fn plan(
-    config: &SandboxConfig,
+/// The self-test says nothing about the project's own file system.
+async fn try_project(
+    mode: SandboxMode,
+    toolbox: &Toolbox,
     project: &Path,
-    state_dir: &Path,
-    vars: &Vars,
-) -> Result<Sandbox, Error> {
-    let absolute = |path| std::path::absolute(path).unwrap_or_default();
-    let (project, state_dir) = (absolute(project), absolute(state_dir));
-    let dir = StoredSession::new(&state_dir, "doctor".parse()?);
-    let layout = Layout::new(&project, &state_dir, &dir);
-    Sandbox::plan(config, &layout, vars)?.ok_or_else(|| failure("it is off"))
-}
-
-async fn prove(mode: SandboxMode) -> Result<String, Error> {
-    let scratch = scratch().map_err(scratch_failure)?;
-    let [project, state_dir, home] = ["project", "state", "home"].map(|it| scratch.path().join(it));
-    let vars = Vars::new(Platform::CURRENT, [("HOME", home.to_string_lossy())]);
-    let sandbox = plan(&only_mode(mode), &project, &state_dir, &vars)?;
-    let confinement = sandbox.confinement()?;
-
-    for (what, line, allowed) in ATTEMPTS {
-        let must_work = match allowed {
-            Allowed::Always => true,
-            Allowed::InWorkspace => mode == SandboxMode::Workspace,
-            Allowed::Never => false,
-        };
-        if works(line, scratch.path(), &sandbox, &confinement).await? != must_work {
+) -> Result<String, Error> {
+    let is_writable = mode == SandboxMode::Workspace;
+    for (what, line, must_work) in [
+        (
+            "read the project and write a temporary file",
+            READ_PROJECT,
+            true,
+        ),
+        ("write the project", WRITE_PROJECT, is_writable),
+    ] {
+        let shell = Command::new("/bin/sh").args(["-c", line]);
+        let shell = toolbox.around(shell.current_dir(project).timeout(TIMEOUT));
+        let output = shell.envs([("PATH", "/usr/bin:/bin")]).output().await?;
+        if output.exit.success() != must_work {
             let could = if must_work { "could not" } else { "could" };
-            return Err(failure(&format!("a confined child {could} {what}")));
+            let reason = format!(
+                "a confined shell {could} {what}; check its permissions, or move it to a local disk"
+            );
+            return Err(Refusal::Unavailable(reason).into());
         }
     }
-    let writes = match mode {
-        SandboxMode::Workspace => "wrote the project but not the home",
-        _ => "wrote neither the project nor the home",
+    let project = if is_writable {
+        "wrote"
+    } else {
+        "could not write"
     };
     Ok(format!(
-        "{mode} mode, a child {writes}, and read no credential"
+        "{mode}: a confined shell {project} the project, and could not reach closed or hidden files"
     ))
 }
 
-fn scratch() -> io::Result<TempDir> {
-    let scratch = TempDir::with_prefix("junie-scratch-")?;
-    for file in FILES.map(|file| scratch.path().join(file)) {
-        fs::create_dir_all(file.parent().unwrap_or(scratch.path()))?;
-        fs::write(file, "scratch\n")?;
-    }
-    Ok(scratch)
+fn closed_shared_folders(sandbox: &Sandbox) -> String {
+    let shared = ["/tmp", "/private/tmp", "/dev/shm"].map(Path::new);
+    let closed = sandbox.closed().iter();
+    closed
+        .filter(|closed| shared.contains(&&*closed.folder))
+        .map(|closed| {
+            let (folder, cause) = (closed.folder.display(), closed.because_of.display());
+            format!(". {folder} stays closed, since it holds {cause}")
+        })
+        .collect()
 }
 
-async fn works(
-    line: &str,
-    folder: &Path,
-    sandbox: &Sandbox,
-    confinement: &Confinement,
-) -> Result<bool, Error> {
-    let shell = Command::new("/bin/sh")
-        .args(["-c", line, "sh"])
-        .args([sandbox.temporary()])
-        .current_dir(folder)
-        .timeout(TIMEOUT)
-        .confined(confinement.clone());
-    Ok(shell.output().await?.exit.success())
-}
-
-fn failure(finding: &str) -> Error {
-    let message =
-        format!("the sandbox does not hold: {finding}; do not rely on it, and please report this");
-    Error::new(junie_codes::SANDBOX_UNAVAILABLE, message)
+fn closed_checkout(sandbox: &Sandbox) -> Option<String> {
+    let checkout = sandbox.repository().checkout()?;
+    let mut closed = sandbox.closed().iter();
+    let closed = closed.find(|it| it.folder == checkout.top || it.folder == checkout.common_dir)?;
+    let (folder, cause) = (closed.folder.display(), closed.because_of.display());
+    (!sandbox.can_write(&closed.folder)).then(|| {
+        format!(
+            "{folder} stays closed, since it holds {cause}, so `git switch` and the like can fail; \
+             move that, or add the folder to `sandbox.write`"
+        )
+    })
 }

@@ -10,7 +10,7 @@ use junie_session::{Config, Error};
 use junie_store::StoredSession;
 
 use super::report::{Check, Report};
-use super::{hooks, sandbox, tools};
+use super::{commands, hooks};
 use crate::cli::DoctorArgs;
 
 /// Gives what a live check needs, if both could be had.
@@ -35,9 +35,14 @@ pub(super) async fn check(args: &DoctorArgs, report: &mut Report) -> Option<(Con
     report.add(hooks::check(&project, &vars).await);
     if let Some(config) = &config {
         if let Ok(state_dir) = args.place.state_dir() {
-            sandbox::check(&config.sandbox, &project, &state_dir, &vars, report).await;
+            let subject = commands::Subject {
+                config,
+                config_files: args.setup.config_files(),
+                project: &project,
+                vars: &vars,
+            };
+            commands::check(&subject, &state_dir, report).await;
         }
-        tools::check(config, &project, &vars, report).await;
         project_assets(config, &project, report);
     }
     config.zip(cli)

@@ -130,7 +130,7 @@ impl<'a> Trial<'a> {
             .map_err(scratch_failure)?
             .keep();
         Ok(Self {
-            sandbox: config.sandbox.mode,
+            sandbox: config.sandbox.mode.unwrap_or_default(),
             config,
             cli,
             secrets,
@@ -205,7 +205,8 @@ impl<'a> Trial<'a> {
         recorder: Recorder,
     ) -> Result<Session, Error> {
         let mut config = self.config.clone();
-        config.sandbox = only_mode(errand.sandbox);
+        // The user's own paths mean nothing in a scratch project.
+        config.sandbox = SandboxConfig::with_mode(errand.sandbox);
         if let Some(model) = errand.model {
             // A proxy could not reach this machine's loopback.
             (config.model, config.network) = (Some(model.to_owned()), NetworkConfig::default());
@@ -227,14 +228,6 @@ impl<'a> Trial<'a> {
             builder = builder.approver(SlowPerson::new(wait));
         }
         builder.build()
-    }
-}
-
-/// The user's own paths mean nothing in a scratch project.
-pub(super) fn only_mode(mode: SandboxMode) -> SandboxConfig {
-    SandboxConfig {
-        mode,
-        ..SandboxConfig::default()
     }
 }
 

@@ -49,7 +49,7 @@ pub(crate) async fn run(args: RunArgs, secrets: &KnownSecrets) -> Result<Status,
         Ok((session, task)) => run.turn(&session, task, mode, &mut interrupts).await,
         Err(refusal) => Err(refusal),
     };
-    let ended = turn.unwrap_or_else(|refusal| {
+    let ended = turn.map_err(with_flag).unwrap_or_else(|refusal| {
         if args.setup.json {
             status_line.clear();
             view::report_refusal(&refusal, secrets);
@@ -57,6 +57,18 @@ pub(crate) async fn run(args: RunArgs, secrets: &KnownSecrets) -> Result<Status,
         Ended::before_start(&refusal.report(secrets), mode)
     });
     Ok(run.show_the_rest(ended, &mut interrupts).await)
+}
+
+/// A host can only change the config, but here a flag is quicker.
+fn with_flag(refusal: Error) -> Error {
+    let (message, key) = (refusal.to_string(), junie_sandbox::Refusal::OFF);
+    match message.strip_suffix(&format!("set {key}")) {
+        Some(start) => Error::new(
+            refusal.code(),
+            format!("{start}pass `--sandbox off` or set {key}"),
+        ),
+        None => refusal,
+    }
 }
 
 impl Ended {

@@ -35,6 +35,7 @@ fn configs_servers_and_prompts() {
             "--config=config",
             "--mcp-config=mcp",
             "--system-prompt-file=rules",
+            "--sandbox=off",
         ];
         finish(&mut world.command(&args), &ways_to_save(prose)[way]).ok();
 

@@ -32,12 +32,10 @@ fn the_users_own_junie_folder_is_neither_read_nor_written() {
     );
     assert!(files_containing(world.path("my state"), "FAKE-stored-login").is_empty());
     let links = walkdir::WalkDir::new(world.path("my state")).into_iter();
-    assert_eq!(
-        links
-            .filter(|entry| entry.as_ref().unwrap().path_is_symlink())
-            .count(),
-        0
-    );
+    let targets = links.filter_map(|entry| fs::read_link(entry.unwrap().path()).ok());
+    for target in targets {
+        assert!(target.starts_with(world.path("my state")), "{target:?}");
+    }
 }
 
 #[test]

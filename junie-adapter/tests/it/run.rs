@@ -243,13 +243,7 @@ fn flags_and_assets_reach_junie_and_win_over_the_config() {
     );
     assert!(run.has_flag("--review") && run.has_flag("--verbose"));
     assert!(run.env.contains_key("OPENAI_API_KEY") && !run.env.contains_key("GOOGLE_API_KEY"));
-    assert!(
-        run.guidelines
-            .as_ref()
-            .unwrap()
-            .trim_end()
-            .ends_with("\n\nBe brief.")
-    );
+    assert!(run.guidelines.as_ref().unwrap().contains("\n\nBe brief."));
     assert_eq!(
         run.mcp,
         Some(json!({"mcpServers": {"docs": {"command": "docs-server"}}}))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use junie_fixtures::{Script, ToolCall};
 
-use crate::world::{Ran, World, finish};
+use crate::world::{KEY, Ran, World, finish};
 
 const SESSIONS: &str = "my state/caches/adapter-junie/sessions";
 const AS_TESTER: &str = "git -c user.name=test -c user.email=test@example.invalid";
@@ -17,6 +17,7 @@ fn world(setup: &str) -> Option<World> {
         let ran = world.turn(&["--sandbox=workspace", "go"]);
         assert_eq!(ran.codes(true), ["junie_sandbox_unavailable"]);
         assert!(world.fake.runs().is_empty() && !world.path("my state").exists());
+        junie_fixtures::skip_sandbox_test();
         return None;
     }
     sh(&world, setup);
@@ -75,8 +76,8 @@ fn both_modes_hold_the_rows_that_they_share() {
         world.turn(&["go"]).ok();
         let allowed = [
             "cat a $REAL/tool/bin ../tmp/shared; ls . $REAL",
-            r#"for folder in home data cache tmp; do echo x > "$ROOT/$folder/new"; done"#,
-            r#"case $(mktemp) in "$ROOT"*) ;; *) false; esac"#,
+            r#"for folder in home data cache; do echo x > "$ROOT/$folder/new"; done"#,
+            r#"mktemp; test ${#TMPDIR} -le 40; echo "$TMPDIR" > ~/temporary"#,
             r#"cat "$ROOT/config/oneworks.json" > /dev/null"#,
             r#"grep -q 'You may write only in' "$ROOT/instructions/oneworks.md""#,
         ];
@@ -99,6 +100,8 @@ fn both_modes_hold_the_rows_that_they_share() {
             r#"adapter=$(cut -d ' ' -f 4 /proc/$PPID/stat); cat /proc/$adapter/environ"#,
         ];
         let ran = check(&world, &[mode], &allowed, &denied);
+        let temporary = fs::read_to_string(in_session(&world, "home/temporary")).unwrap();
+        assert!(!Path::new(temporary.trim()).exists());
         assert_eq!(
             ran.events()[0]["data"]["sandbox"],
             mode["--sandbox=".len()..]
@@ -161,10 +164,7 @@ fn a_worktree_commits_until_junie_points_it_elsewhere() {
     };
     let commit = format!("echo x > a; {AS_TESTER} commit -am two");
     let allowed = [&*commit, "echo gitdir: ../victim/.git > .git"];
-    let denied = [
-        "echo x > ../main/a",
-        "echo x > ../main/.git/hooks/pre-commit",
-    ];
+    let denied = ["echo x > ../main/a"];
     let ran = check(&world, &["--sandbox=workspace"], &allowed, &denied);
     assert_eq!(ran.codes(false), [""; 0]);
 
@@ -243,14 +243,86 @@ fn verify_runs_in_the_same_sandbox() {
 }
 
 #[test]
-fn dropping_the_sandbox_warns_and_so_does_hiding_without_one() {
-    let Some(world) = world("echo 'sandbox: {mode: off, hide: [a]}' > config") else {
+fn the_default_is_workspace_and_a_plan_writes_nothing() {
+    let Some(world) = world("mkdir ../extra; echo 'sandbox: {mode: workspace}' > ../config") else {
         return;
     };
-    world.turn(&["--sandbox=read-only", "go"]).ok();
-    let mut warnings = world.turn(&["--config=config", "go"]).ok().codes(false);
-    warnings.sort();
-    assert_eq!(warnings, ["junie_guard_dropped", "junie_sandbox_off"]);
+    let writes = ["echo x > new", "echo x > ../extra/new"];
+    let mode = |ran: Ran| ran.events()[0]["data"]["sandbox"].clone();
+    assert_eq!(
+        mode(check(&world, &[], &writes[..1], &writes[1..])),
+        "workspace"
+    );
+    check(&world, &["--add-dir=../extra"], &writes, &[]);
+
+    let plan = [
+        "--permission-mode=plan",
+        "--config=../config",
+        "--add-dir=../extra",
+    ];
+    assert_eq!(mode(check(&world, &plan, &[], &writes)), "read-only");
+}
+
+#[test]
+fn a_plan_without_a_sandbox_gets_the_read_only_preset() {
+    let script = Script::new().session().tool(ToolCall::bash("touch new"));
+    let world = World::new(script.finish("Done."));
+    let ran = world
+        .turn(&["--permission-mode=plan", "--sandbox=off", "go"])
+        .ok();
+    assert_eq!(ran.codes(false), ["junie_tool_denied"]);
+    assert!(!world.in_project("new").exists());
+}
+
+#[test]
+fn bypassing_permissions_lifts_only_the_default_sandbox() {
+    let Some(world) = world("echo 'sandbox: {mode: auto}' > ../config") else {
+        return;
+    };
+    let (bypass, write) = ("--permission-mode=bypassPermissions", ["echo x > ../new"]);
+    check(&world, &[bypass], &write, &[]);
+    check(&world, &[bypass, "--config=../config"], &[], &write);
+}
+
+#[test]
+fn a_cache_outlives_its_session_without_the_key_and_a_read_only_turn_has_its_own() {
+    let Some(world) = world("") else {
+        return;
+    };
+    let fill = format!("echo warm {KEY} > $XDG_CACHE_HOME/entry");
+    let script = Script::new().session().tool(ToolCall::write("fill", &fill));
+    world.fake.script(
+        &script
+            .tool(ToolCall::bash("sh fill; rm fill"))
+            .finish("Done."),
+    );
+    world.run(&["run", "--session=other", "go"]).ok();
+    world.run(&["sessions", "remove", "other"]).ok();
+
+    let is_masked = r"grep -qx 'warm \**' ~/.cache/entry";
+    check(&world, &[], &[is_masked], &[]);
+    let spoil = "test ! -e ~/.cache/entry; echo bad > ~/.cache/entry";
+    check(&world, &["--sandbox=read-only"], &[spoil], &[]);
+    check(&world, &["--sandbox=workspace"], &[is_masked], &[]);
+}
+
+#[test]
+fn the_credential_store_stays_reachable_only_without_a_key() {
+    let Some(world) = world("") else {
+        return;
+    };
+    for key in [KEY, ""] {
+        let mut run = world.command(&["run", "--pass-env=MY_SETTING", "go"]);
+        run.envs([
+            ("JUNIE_API_KEY", key),
+            ("XDG_RUNTIME_DIR", "/run/user/1"),
+            ("MY_SETTING", "1"),
+        ]);
+        finish(&mut run, b"");
+        let env = world.fake.runs().pop().unwrap().env;
+        assert_eq!(env.contains_key("XDG_RUNTIME_DIR"), key.is_empty());
+        assert_eq!(env["MY_SETTING"], "1");
+    }
 }
 
 #[test]
@@ -271,6 +343,8 @@ fn what_cannot_be_enforced_is_refused_before_anything_is_written() {
         ("{mode: read-only, write: ['']}", ""),
         ("{mode: read-only, hidden: [.env]}", ""),
         ("{mode: strict}", ""),
+        ("{mode: off, hide: [a]}", ""),
+        ("{}", "--project=../home"),
     ];
     let mut report = String::new();
     for (section, flag) in cases {

@@ -52,14 +52,15 @@ fn check(report: &Value, name: &str) -> String {
     )
 }
 
-/// After `init`, Junie writes `file`, and commits it if `test` passes.
+/// With no config, Junie writes `file`, and commits it if `test` passes.
 fn edit_test_and_commit(file: &str, content: &str, test: &str, set_up: impl Fn(&World)) {
     let line = format!("{test} && git add -A && git commit -qm Edit");
     let script = Script::new().session().tool(ToolCall::write(file, content));
     let world = developer(script.tool(ToolCall::bash(&line)).finish("Done"));
     set_up(&world);
-    run(&world, &["init"]).ok();
+    let home = users_files(&world, &["home"]);
     let ran = run(&world, &["run", "--json", "Edit"]).ok();
+    assert_eq!(users_files(&world, &["home"]), home);
 
     let is_sandboxed = ran.events()[0]["data"]["sandbox"] == "workspace";
     assert_eq!(is_sandboxed, junie_sandbox::is_available());
@@ -124,6 +125,7 @@ fn a_real_jvm_project_finds_the_users_maven_repository() {
         );
         let parent = pom(format!("{parent}<packaging>pom</packaging>"));
         in_home(world, ".m2/repository/g/p/1/p-1.pom", &parent);
+        in_home(world, CONFIG, "share: [maven]");
     });
 }
 
@@ -157,8 +159,6 @@ fn a_passed_secret_is_masked_and_the_users_files_outlive_the_session() {
 #[test]
 fn init_writes_a_valid_file_once() {
     let world = World::new(Script::new());
-    world.write(".git/HEAD", "");
-    world.write("go.mod", "");
     let init = |args| finish(world.command(args).env("PATH", "/nowhere"), b"").ok();
     let first = init(&["init", "--json"]).json();
     let file = world.path("home").join(CONFIG);
@@ -168,29 +168,21 @@ fn init_writes_a_valid_file_once() {
         (&true.into(), &text.as_str().into())
     );
     let config: junie_session::Config = text.parse().unwrap();
-    assert_eq!(
-        serde_json::json!(config.share),
-        serde_json::json!(["git", "go"])
-    );
-    assert!(config.warnings().is_empty() && config.policy.preset.is_some());
+    assert!(config.warnings().is_empty());
+    assert_eq!((config.share, config.sandbox), Default::default());
+    // Each example is a valid setting.
+    let examples = text.lines().filter_map(|line| line.strip_prefix("# "));
+    let is_setting = |line: &&str| {
+        line.split_once(':')
+            .is_some_and(|(key, _)| !key.trim().contains(' '))
+    };
+    let examples = Vec::from_iter(examples.filter(is_setting)).join("\n");
+    let config: junie_session::Config = examples.parse().unwrap();
+    assert!(config.warnings().is_empty() && config.provider.is_some());
 
     fs::write(&file, "# mine").unwrap();
     assert!(init(&["init"]).stdout.contains("is left as it is"));
     assert_eq!(fs::read_to_string(&file).unwrap(), "# mine");
-}
-
-#[test]
-fn init_in_the_home_still_turns_the_sandbox_on() {
-    let world = World::new(Script::new());
-    let ran = finish(
-        world.command(&["init"]).current_dir(world.path("home")),
-        b"",
-    )
-    .ok();
-    assert_eq!(
-        ran.stdout.contains("sandbox: workspace"),
-        junie_sandbox::is_available()
-    );
 }
 
 /// Like pyenv's, it finds its version through the home.
@@ -208,16 +200,16 @@ fn python_shim(world: &World) {
     }
 }
 
-fn users_files(world: &World) -> Vec<PathBuf> {
+fn users_files(world: &World, folders: &[&str]) -> Vec<PathBuf> {
     let walk = |folder| walkdir::WalkDir::new(world.path(folder)).sort_by_file_name();
-    let entries = ["project", "home", "tmp"].into_iter().flat_map(walk);
+    let entries = folders.iter().copied().flat_map(walk);
     let paths = entries.map(|entry| entry.unwrap().into_path());
     paths
         .filter(|path| !path.to_string_lossy().contains("oneworks"))
         .collect()
 }
 
-/// The doctor's reports before and after `init`. The first must name the word that mends `tool`.
+/// The doctor's reports with `share: none`, which must name the remedy for `tool`, and with no config.
 fn examined(world: &World, tool: &str) -> [Value; 2] {
     let path = env::var_os("PATH").unwrap();
     let shims = std::iter::once(world.path("home").join("bin"));
@@ -228,14 +220,16 @@ fn examined(world: &World, tool: &str) -> [Value; 2] {
             .json()
     };
 
-    let (files, before) = (users_files(world), doctor());
-    assert_eq!(users_files(world), files);
+    in_home(world, CONFIG, "share: none");
+    let files = || users_files(world, &["project", "home", "tmp"]);
+    let (files_before, before) = (files(), doctor());
+    assert_eq!(files(), files_before);
     let row = check(&before, tool);
     assert!(
         row.starts_with("warn") && row.contains(&format!("`share: [{tool}]`")),
         "{row}"
     );
-    run(world, &["init"]).ok();
+    in_home(world, CONFIG, "");
     [before, doctor()]
 }
 
@@ -248,7 +242,6 @@ fn the_doctor_finds_a_build_folder_that_the_sandbox_closes() {
         "a/Cargo.toml",
         "[package]\nname = 'a'\n[lib]\npath = 'a.rs'",
     );
-    run(&world, &["init"]).ok();
     let row = |project| check(&run(&world, &["doctor", "--json", project]).json(), "cargo");
     assert!(row("--project=.").starts_with("ok"));
     let member = row("--project=a");
@@ -257,7 +250,7 @@ fn the_doctor_finds_a_build_folder_that_the_sandbox_closes() {
 }
 
 #[test]
-fn the_doctor_names_the_word_that_mends_python() {
+fn the_doctor_names_the_setting_that_python_lacks() {
     let world = World::new(Script::new());
     world.write("requirements.txt", "");
     world.write(".junie/skills/a/SKILL.md", "");
@@ -276,7 +269,7 @@ fn the_doctor_names_the_word_that_mends_python() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs Git, which Wine lacks")]
-fn the_doctor_names_the_word_that_mends_git() {
+fn the_doctor_names_the_setting_that_git_lacks() {
     let [_, after] = examined(&developer(Script::new()), "git");
     assert_eq!(check(&after, "git"), "ok Zoë <zoe@example.com>");
     assert!(check(&after, "tools").contains("commit.gpgsign"));

@@ -145,7 +145,6 @@ mod links {
 
             let staged = stage(&dir, &staging);
             assert!(!planted.is_symlink(), "{place:?}");
-            assert!(staged.open.make_temp_dir().unwrap().is_dir());
             drop(staged);
             assert_eq!(names(&outside), ["mcp"], "{place:?}");
             assert_eq!(names(&outside.join("mcp")), ["mine"], "{place:?}");

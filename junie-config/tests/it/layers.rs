@@ -28,7 +28,10 @@ fn sections_merge_lists_add_up_and_the_later_value_wins() {
     ]);
     let config = config.build().unwrap();
     assert_eq!(config.provider.unwrap().as_str(), "google");
-    assert_eq!((config.share.len(), config.policy.rules.len()), (2, 2));
+    assert_eq!(
+        (config.share.named.len(), config.policy.rules.len()),
+        (2, 2)
+    );
     assert!(config.limits.turn_timeout.is_some() && config.limits.idle_timeout.is_some());
     assert!(config.warnings().is_empty());
 }
@@ -51,7 +54,11 @@ fn a_later_file_cannot_weaken_a_guard_and_a_flag_cannot_do_so_in_silence() {
         .unwrap();
     assert_eq!(
         guards(&kept),
-        (Some(Preset::ReadOnly), SandboxMode::Workspace, Some(5))
+        (
+            Some(Preset::ReadOnly),
+            Some(SandboxMode::Workspace),
+            Some(5)
+        )
     );
     assert_eq!(codes(&kept), ["junie_config_key_dropped"; 3]);
 
@@ -63,7 +70,7 @@ fn a_later_file_cannot_weaken_a_guard_and_a_flag_cannot_do_so_in_silence() {
         .unwrap();
     assert_eq!(
         guards(&lifted),
-        (Some(Preset::Guarded), SandboxMode::Off, Some(6))
+        (Some(Preset::Guarded), Some(SandboxMode::Off), Some(6))
     );
     assert_eq!(codes(&lifted), ["junie_guard_dropped"; 3]);
 }
@@ -199,7 +206,7 @@ proptest! {
             format!("sandbox: {{mode: '{mode}'}}\npolicy: {{preset: {preset}}}\nlimits: {{maxToolCalls: {calls}}}")
         }).collect();
         let config = files(&texts.iter().map(String::as_str).collect::<Vec<_>>()).build().unwrap();
-        prop_assert_eq!(Some(config.sandbox.mode), layers.iter().map(|layer| layer.0).max());
+        prop_assert_eq!(config.sandbox.mode, layers.iter().map(|layer| layer.0).max());
         prop_assert_eq!(config.policy.preset, layers.iter().map(|layer| layer.1).max());
         prop_assert_eq!(config.limits.max_tool_calls, layers.iter().map(|layer| layer.2).min());
     }

@@ -58,6 +58,16 @@ impl SessionDir {
         self.root().join("gate")
     }
 
+    /// The download and build caches that the project's sessions have in common.
+    pub fn project_caches(&self) -> PathBuf {
+        Self::parent_folder(&self.project_home).with_file_name("tool-caches")
+    }
+
+    /// Where the sandbox keeps what it remembers of this system and project.
+    pub fn sandbox_notes(&self) -> PathBuf {
+        Self::parent_folder(&self.project_home).with_file_name("sandbox")
+    }
+
     /// The folder of one kind of asset, such as `skills`.
     pub fn assets(&self, kind: &str) -> PathBuf {
         self.root().join("assets").join(kind)

@@ -35,8 +35,10 @@ pub struct ChildEnv {
     pub extra_secrets: Vec<(String, SecretString)>,
     /// The variables of the shares. One that the user lets through goes before them.
     pub shared: Vec<(String, String)>,
+    /// Options that the shares add to a variable such as `NODE_OPTIONS`, after any that it has.
+    pub extended: Vec<(String, String)>,
     /// A sandbox's own folder for temporary files. With one, the variables that lead to the
-    /// user's D-Bus and runtime folder are dropped.
+    /// user's D-Bus and runtime folder are dropped, unless Junie needs them to find its key.
     pub temp_dir: Option<PathBuf>,
     /// The proxy, and the JVM's trust store.
     pub network: NetworkConfig,
@@ -97,6 +99,12 @@ impl ChildEnv {
         }
     }
 
+    /// Whether Junie gets a key of its own. Without one, it looks in the system's credential store.
+    pub fn has_key(&self, ambient: &Vars) -> bool {
+        let mut names = key_variables(self.provider);
+        !self.extra_secrets.is_empty() || names.any(|name| ambient.non_blank(name).is_some())
+    }
+
     /// Whether `pass_env` or `pass_secrets` names this variable.
     pub fn passes(&self, name: &str) -> bool {
         let plain = self.pass_env.iter().map(PassedVariable::as_str);
@@ -137,6 +145,11 @@ impl ChildEnv {
             vars.set(name, value);
         }
         let mut vars = vars.without_keys(secrets);
+        for (name, option) in &self.extended {
+            let options = vars.non_blank(name).into_iter().chain([option.as_str()]);
+            let options = Vec::from_iter(options).join(" ");
+            vars.set(name, options);
+        }
         vars.move_into(&session.home(), &session.data());
         vars.set(WORKING_DIR, project.to_string_lossy());
 
@@ -150,9 +163,13 @@ impl ChildEnv {
             for name in TEMP_FOLDERS {
                 vars.set(name, folder.as_ref());
             }
+            // zsh ignores `TMPDIR` for its here-documents.
+            vars.set("TMPPREFIX", format!("{folder}/zsh"));
             properties.push(("java.io.tmpdir", folder.into_owned()));
-            vars.remove(locators::RUNTIME_DIR);
-            vars.remove(locators::BUS_ADDRESS);
+            if self.has_key(ambient) {
+                vars.remove(locators::RUNTIME_DIR);
+                vars.remove(locators::BUS_ADDRESS);
+            }
         }
         vars.set(jvm::OPTIONS, jvm::options(&session.home(), properties));
 

@@ -1,50 +1,48 @@
-//! Finds what root reaches only through the capabilities that a confined child loses.
+//! Decides whether root keeps the one capability that lets it work on another user's files.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::thread;
 
 use rustix::fs::{Access as Mode, AtFlags, CWD, accessat};
 use rustix::process::geteuid;
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
+use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities};
 
-use crate::{Access, Error, Plan};
+use crate::{Access, Plan};
 
-/// Root in a container often works in a folder that another user owns. Without this check, its
-/// child would start and then fail at every step.
-pub(super) fn check(plan: &Plan) -> Result<(), Error> {
-    if !geteuid().is_root() {
-        return Ok(());
+/// Root in a container often works in a checkout that another user owns. Without
+/// `CAP_DAC_OVERRIDE`, its child would start and then fail at every step.
+pub(super) fn needs_dac_override(plan: &Plan) -> bool {
+    let has_it = |sets: CapabilitySets| sets.effective.contains(CapabilitySet::DAC_OVERRIDE);
+    if !geteuid().is_root() || !capabilities(None).is_ok_and(has_it) {
+        return false;
     }
-    let granted = plan.rules().filter(|(_, access)| *access != Access::Hidden);
-    let usable: Vec<_> = granted.filter(is_usable).collect();
-    if usable.is_empty() {
-        return Ok(());
-    }
-    // Capabilities belong to a thread, so the kernel itself can be asked.
-    let lost = thread::scope(|scope| {
-        let trial = thread::Builder::new().spawn_scoped(scope, || {
-            let none = CapabilitySet::empty();
-            let sets = CapabilitySets {
-                effective: none,
-                permitted: none,
-                inheritable: none,
-            };
-            set_capabilities(None, sets).ok()?;
-            usable.iter().find(|rule| !is_usable(rule))
-        });
-        trial.ok()?.join().ok()?
-    });
-    lost.map_or(Ok(()), |(path, _)| {
-        let path = path.to_path_buf();
-        Err(Error::NeedsCapabilities { path })
+    let is_foreign = |path: &Path| path.metadata().is_ok_and(|found| found.uid() != 0);
+    plan.writable().any(is_foreign) || loses_access(plan)
+}
+
+/// Capabilities belong to a thread, so the kernel itself can be asked.
+fn loses_access(plan: &Plan) -> bool {
+    let without_capabilities = || {
+        let none = CapabilitySet::empty();
+        let sets = CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        };
+        set_capabilities(None, sets).is_ok() && plan.rules().any(is_out_of_reach)
+    };
+    thread::scope(|scope| {
+        let trial = thread::Builder::new().spawn_scoped(scope, without_capabilities);
+        trial.is_ok_and(|trial| trial.join().unwrap_or(false))
     })
 }
 
-/// A writable folder that is still to be made will be root's own, but must be within reach.
-fn is_usable(&(path, access): &(&Path, Access)) -> bool {
+fn is_out_of_reach((path, access): (&Path, Access)) -> bool {
     let mode = match access {
+        Access::Hidden => return false,
+        Access::Read => Mode::READ_OK,
         Access::Write => Mode::WRITE_OK,
-        _ => Mode::READ_OK,
     };
-    accessat(CWD, path, mode, AtFlags::EACCESS) != Err(rustix::io::Errno::ACCESS)
+    accessat(CWD, path, mode, AtFlags::EACCESS) == Err(rustix::io::Errno::ACCESS)
 }

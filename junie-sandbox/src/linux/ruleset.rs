@@ -11,19 +11,18 @@ use std::{io, thread};
 use junie_process::Confinement;
 use landlock::{
     ABI, Access as _, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset,
-    RulesetAttr, RulesetCreated, RulesetCreatedAttr, make_bitflags,
+    RulesetAttr, RulesetCreated, RulesetCreatedAttr, Scope, make_bitflags,
 };
-use rustix::fs::{CWD, Dir, FileType, Mode, OFlags, ResolveFlags, fstat, openat, openat2};
+use rustix::fs::{CWD, Dir, FileType, Mode, OFlags, ResolveFlags, fstat, openat, openat2, statfs};
 use rustix::io::Errno;
 
 use super::{grants, root};
 use crate::{Access, Backend, Error, Plan};
 
-/// The first that can refuse truncation; the one before it brought moves between folders.
-/// What later ones add, `ioctl` and sockets, stays open.
-const REQUIRED: ABI = ABI::V3;
-const TOO_OLD: &str = "this kernel has no Landlock of version 3 or later; use Linux 6.2 or newer \
+const TOO_OLD: &str = "this kernel has no Landlock of ABI 2 or later; use Linux 5.19 or newer \
     with `landlock` in its `lsm=` list, and in a container allow the `landlock_*` system calls";
+/// `V9FS_MAGIC`. Landlock ties a rule to an inode, and 9P makes new inodes for the same files.
+const NINE_P: u64 = 0x0102_1997;
 
 const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | Execute});
 const WRITE_FILE: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | WriteFile | Truncate});
@@ -40,59 +39,79 @@ pub(crate) struct Landlock;
 
 impl Backend for Landlock {
     fn check(&self, plan: &Plan) -> Result<(), Error> {
-        Rules::new()?;
-        root::check(plan)
+        Rules::best()?;
+        let is_9p = |path: &&Path| statfs(*path).is_ok_and(|found| found.f_type as u64 == NINE_P);
+        match plan.writable().find(is_9p) {
+            Some(path) => Err(Error::FileSystem { path: path.into() }),
+            None => Ok(()),
+        }
     }
 
     fn confine(&self, plan: &Plan) -> Result<Confinement, Error> {
-        let mut rules = Rules::new()?;
+        Rules::best()?.confine(plan)
+    }
+}
+
+struct Rules {
+    ruleset: RulesetCreated,
+    /// The rights that the ruleset governs. What later ABIs add, `ioctl` and sockets, stays open.
+    handled: BitFlags<AccessFs>,
+}
+
+impl Rules {
+    /// ABI 2 brought moves between folders, without which little works. ABI 3 brought truncation.
+    fn best() -> Result<Self, Error> {
+        // The filter that stands in for ABI 3 knows the system calls of these two.
+        let has_filter = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+        match Self::new(ABI::V3) {
+            Err(_) if has_filter => Self::new(ABI::V2),
+            result => result,
+        }
+    }
+
+    fn new(abi: ABI) -> Result<Self, Error> {
+        let handled = AccessFs::from_all(abi);
+        let ruleset = Ruleset::default()
+            .set_compatibility(CompatLevel::HardRequirement)
+            .handle_access(handled)
+            // From ABI 6 on, the child cannot signal processes outside the sandbox.
+            .and_then(|ruleset| {
+                let ruleset = ruleset.set_compatibility(CompatLevel::BestEffort);
+                ruleset.scope(Scope::Signal)
+            })
+            .and_then(|ruleset| {
+                let ruleset = ruleset.set_compatibility(CompatLevel::HardRequirement);
+                ruleset.create()
+            })
+            .map_err(|cause| Error::Unsupported {
+                reason: TOO_OLD.to_owned(),
+                source: Some(cause.into()),
+            })?;
+        Ok(Self { ruleset, handled })
+    }
+
+    fn confine(mut self, plan: &Plan) -> Result<Confinement, Error> {
         // Tools list the folders above a project. That right cannot stop at a hidden folder.
-        rules.grant(Path::new("/"), AccessFs::ReadDir.into())?;
+        self.grant(Path::new("/"), AccessFs::ReadDir.into())?;
         for (path, except) in grants::readable(&without_devices(plan)) {
             if except.is_empty() || !path.is_dir() {
-                rules.grant(path, READ)?;
+                self.grant(path, READ)?;
             } else {
-                rules.grant_entries(path, &except)?;
+                self.grant_entries(path, &except)?;
             }
         }
         for device in DEVICES.map(|name| Path::new("/dev").join(name)) {
-            rules.grant(&device, WRITE_FILE)?;
+            self.grant(&device, WRITE_FILE)?;
         }
-        let write = AccessFs::from_all(REQUIRED) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+        let write = self.handled & !(AccessFs::MakeBlock | AccessFs::MakeChar);
         for path in plan.writable() {
-            rules.grant(path, write)?;
+            self.grant(path, write)?;
         }
-        let ruleset = Option::<OwnedFd>::from(rules.0).ok_or(Error::unsupported(TOO_OLD))?;
         Ok(Confinement::landlock(junie_process::Landlock {
-            ruleset,
-            keeps_dac_override: false,
-            blocks_truncation: false,
+            ruleset: Option::from(self.ruleset).ok_or_else(|| Error::unsupported(TOO_OLD))?,
+            keeps_dac_override: root::needs_dac_override(plan),
+            blocks_truncation: !self.handled.contains(AccessFs::Truncate),
         }))
-    }
-}
-
-fn without_devices(plan: &Plan) -> Plan {
-    let mut plan = plan.clone();
-    let shared_memory = plan.access(Path::new("/dev/shm")).min(Access::Read);
-    for (path, access) in [("/dev", Access::Hidden), ("/dev/shm", shared_memory)] {
-        plan.visibility.entry(path.into()).or_insert(access);
-    }
-    plan
-}
-
-struct Rules(RulesetCreated);
-
-impl Rules {
-    fn new() -> Result<Self, Error> {
-        Ruleset::default()
-            .set_compatibility(CompatLevel::HardRequirement)
-            .handle_access(AccessFs::from_all(REQUIRED))
-            .and_then(Ruleset::create)
-            .map(Self)
-            .map_err(|cause| Error::Unsupported {
-                reason: TOO_OLD,
-                source: Some(cause.into()),
-            })
     }
 
     fn grant(&mut self, path: &Path, mut rights: BitFlags<AccessFs>) -> Result<(), Error> {
@@ -101,7 +120,7 @@ impl Rules {
         };
         let status = fstat(&file).map_err(|cause| Error::rule(path, cause))?;
         if !FileType::from_raw_mode(status.st_mode).is_dir() {
-            rights &= AccessFs::from_file(REQUIRED);
+            rights &= AccessFs::from_file(ABI::V3);
         }
         self.add(file, rights)
             .map_err(|cause| Error::rule(path, cause))
@@ -131,11 +150,12 @@ impl Rules {
         };
         thread::scope(|scope| {
             if names.len() >= MANY_ENTRIES
-                && let Ok(same_rules) = self.0.try_clone()
+                && let Ok(ruleset) = self.ruleset.try_clone()
             {
+                let mut same_rules = Self { ruleset, ..*self };
                 // If the thread does not start, this one does it all.
                 let _ = thread::Builder::new()
-                    .spawn_scoped(scope, || grant_remaining(&mut Self(same_rules)));
+                    .spawn_scoped(scope, move || grant_remaining(&mut same_rules));
             }
             grant_remaining(self);
         });
@@ -151,9 +171,18 @@ impl Rules {
     }
 
     fn add(&mut self, file: OwnedFd, rights: BitFlags<AccessFs>) -> io::Result<()> {
-        let added = (&mut self.0).add_rule(PathBeneath::new(file, rights));
+        let added = (&mut self.ruleset).add_rule(PathBeneath::new(file, rights & self.handled));
         added.map(drop).map_err(io::Error::other)
     }
+}
+
+fn without_devices(plan: &Plan) -> Plan {
+    let mut plan = plan.clone();
+    let shared_memory = plan.access(Path::new("/dev/shm")).min(Access::Read);
+    for (path, access) in [("/dev", Access::Hidden), ("/dev/shm", shared_memory)] {
+        plan.visibility.entry(path.into()).or_insert(access);
+    }
+    plan
 }
 
 /// `None` if there is nothing that the child could reach. A plan's paths are free of links, so
@@ -178,5 +207,29 @@ mod tests {
         let plan = without_devices(&plan);
         let access = ["/dev/vda", "/dev/shm/a", "/dev/kvm"].map(|it| plan.access(Path::new(it)));
         assert_eq!(access, [Access::Hidden, Access::Read, Access::Write]);
+    }
+
+    #[tokio::test]
+    async fn with_abi_2_a_closed_file_cannot_be_truncated_and_an_open_one_can() {
+        let Ok(rules) = Rules::new(ABI::V2) else {
+            return junie_fixtures::skip_sandbox_test();
+        };
+        let scratch = tempfile::tempdir().unwrap();
+        let [open, closed] = ["open", "closed"].map(|name| scratch.path().join(name));
+        for file in [&open, &closed] {
+            std::fs::write(file, "text").unwrap();
+        }
+        let plan = crate::Profile::new().write([&open]).plan().unwrap();
+        let attempts = r#"use Fcntl;
+            truncate "closed", 0;
+            sysopen F, "closed", $_ | O_TRUNC for 0 .. 3;
+            open F, "<", "closed" or die; open F, ">", "open" or die; print F "abc"; truncate F, 1 or die"#;
+        let perl = junie_process::Command::new("/usr/bin/perl")
+            .args(["-e", attempts])
+            .current_dir(scratch.path())
+            .confined(rules.confine(&plan).unwrap());
+        assert!(perl.output().await.unwrap().exit.success());
+        let content = [open, closed].map(|file| std::fs::read_to_string(file).unwrap());
+        assert_eq!(content, ["a", "text"]);
     }
 }

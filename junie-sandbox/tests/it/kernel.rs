@@ -5,7 +5,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 
 use junie_process::{Child, Command, Launcher, Output, SystemLauncher};
-use junie_sandbox::{Error, Profile, credential_paths, system_backend};
+use junie_sandbox::{Profile, credential_paths, system_backend};
 
 use crate::scratch::{Scratch, confine};
 
@@ -29,7 +29,10 @@ fn everything_also_holds_for_an_ordinary_user() {
     ));
     fs::set_permissions(&tests, fs::Permissions::from_mode(0o755)).unwrap();
     let mut command = std::process::Command::new(tests);
-    command.args(["kernel::", "git::"]).uid(NOBODY).gid(NOBODY);
+    command
+        .args(["kernel::", "agent::"])
+        .uid(NOBODY)
+        .gid(NOBODY);
     command
         .current_dir(&scratch.root)
         .env("TMPDIR", &scratch.root);
@@ -245,19 +248,33 @@ async fn a_launcher_cannot_displace_the_confinement() {
     assert_eq!(scratch.sh("find . -type f"), "./open/ran\n");
 }
 
-#[test]
-fn root_is_refused_a_folder_that_only_its_capabilities_open() {
-    if !is_root() || confine(&Profile::new()).is_none() {
+#[tokio::test]
+async fn root_works_in_another_users_folder_and_is_still_confined() {
+    if !is_root() {
         return;
     }
-    let scratch = Scratch::new(&format!("mkdir -m 755 theirs; chown {NOBODY} theirs"));
-    let check = |profile: Profile| system_backend().check(&profile.plan().unwrap());
-    let error = check(Profile::new().write([scratch.path("theirs")])).unwrap_err();
-    assert!(matches!(error, Error::NeedsCapabilities { .. }), "{error}");
-    check(Profile::new().read([scratch.path("theirs")])).unwrap();
-    fs::write(
-        scratch.path("theirs/ours"),
-        "this thread keeps its capabilities",
-    )
-    .unwrap();
+    let scratch = Scratch::new(&format!(
+        "put theirs/a closed/a secret; chmod 700 theirs; chown -R {NOBODY} theirs closed secret"
+    ));
+    let profile = Profile::new().write([scratch.path("theirs")]);
+    let allowed = [
+        "echo x > theirs/a; mkdir theirs/new",
+        "test $(grep -cE '^Cap(Prm|Eff):\\s0+2$' /proc/self/status) = 2",
+    ];
+    let denied = ["echo x > closed/a", "cat secret", "cat /proc/$PPID/environ"];
+    let profile = profile.hide([scratch.path("secret")]);
+    scratch.check(&profile, &allowed, &denied).await;
+}
+
+#[tokio::test]
+async fn the_child_signals_its_own_processes_and_no_others() {
+    use landlock::{CompatLevel, Compatible, Ruleset, RulesetAttr, Scope};
+
+    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    if ruleset.scope(Scope::Signal).is_err() {
+        return;
+    }
+    let scratch = Scratch::new("");
+    let (allowed, denied) = (["sleep 30 & kill $!"], ["kill -0 $PPID"]);
+    scratch.check(&Profile::new(), &allowed, &denied).await;
 }

@@ -6,7 +6,7 @@
 
 // These two try Landlock.
 #[cfg(target_os = "linux")]
-mod git;
+mod agent;
 #[cfg(target_os = "linux")]
 mod kernel;
 // Windows has no sandbox to plan.

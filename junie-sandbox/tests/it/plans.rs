@@ -100,6 +100,28 @@ proptest! {
     #![proptest_config(junie_fixtures::seeded())]
 
     #[test]
+    fn an_optional_folder_refuses_nothing_and_uncovers_nothing(
+        write in paths(), read in paths(), hide in paths(), optional in paths(), precious in paths(),
+    ) {
+        let required = Profile::new().write(&write).read(&read).hide(&hide);
+        let wider = required.clone().write_if_safe(&optional).protect(&precious).plan();
+        prop_assert_eq!(wider.is_ok(), required.plan().is_ok());
+        let (Ok(wider), Ok(required)) = (wider, required.plan()) else { return Ok(()) };
+
+        for path in [&write, &read, &hide, &optional, &precious].into_iter().flatten() {
+            let (before, after) = (required.access(path), wider.access(path));
+            if before == Access::Hidden || precious.contains(path) {
+                prop_assert_eq!(after, before);
+            }
+            prop_assert!(after >= before);
+        }
+        for folder in &optional {
+            let is_closed = wider.closed().iter().any(|closed| closed.folder == *folder);
+            prop_assert!(is_closed || wider.access(folder) == Access::Write);
+        }
+    }
+
+    #[test]
     fn a_plan_gives_what_was_asked_or_is_refused(
         write in paths(), read in paths(), hide in paths(), others in paths(),
     ) {

@@ -13,7 +13,11 @@ pub(crate) struct Scratch {
 impl Scratch {
     /// `setup` is a shell script. In it, `put` makes files with their folders.
     pub(crate) fn new(setup: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::under(std::env::temp_dir(), setup)
+    }
+
+    pub(crate) fn under(parent: impl AsRef<Path>, setup: &str) -> Self {
+        let folder = tempfile::tempdir_in(parent).unwrap();
         let scratch = Self {
             root: fs::canonicalize(folder.path()).unwrap(),
             _folder: folder,
@@ -67,9 +71,10 @@ mod confined {
         let (plan, backend) = (profile.plan().unwrap(), system_backend());
         if let Err(error) = backend.check(&plan) {
             assert!(matches!(error, Error::Unsupported { .. }), "{error}");
-            assert!(error.to_string().contains("use Linux 6.2"));
+            assert!(error.to_string().contains("use Linux 5.19"));
             assert!(backend.confine(&plan).is_err());
             assert!(!junie_sandbox::is_available());
+            junie_fixtures::skip_sandbox_test();
             return None;
         }
         Some(backend.confine(&plan).unwrap())
@@ -83,9 +88,17 @@ mod confined {
 
         /// The lines of `denied` must fail for want of a right, and not for a typing error.
         pub(crate) async fn check(&self, profile: &Profile, allowed: &[&str], denied: &[&str]) {
-            let Some(confinement) = confine(profile) else {
-                return;
-            };
+            if let Some(confinement) = confine(profile) {
+                self.check_in(&confinement, allowed, denied).await;
+            }
+        }
+
+        pub(crate) async fn check_in(
+            &self,
+            confinement: &Confinement,
+            allowed: &[&str],
+            denied: &[&str],
+        ) {
             for line in denied.iter().chain(allowed) {
                 let shell = self.shell(line).confined(confinement.clone());
                 let exit = shell.output().await.unwrap().exit;

@@ -10,6 +10,9 @@ mod journal;
 mod start;
 mod state;
 mod surroundings;
+mod toolbox;
 
 pub(crate) use start::rehearse;
+pub(crate) use state::off_thread;
 pub(crate) use state::{Finished, Request, Runner};
+pub use toolbox::Toolbox;

@@ -15,12 +15,12 @@ use tokio::time::Instant;
 
 use super::journal::Journal;
 use super::state::{Began, Runner, off_thread};
-use super::surroundings::{self, KeylessLauncher, Surroundings};
+use super::surroundings::{KeylessLauncher, Surroundings};
 use crate::continuation::Past;
 use crate::id_store::store_failure;
 use crate::memory::Memory;
 use crate::plan::{self, Facts, Plan, Task};
-use crate::sandbox::Sandbox;
+use crate::sandbox::Setup;
 use crate::settings::Settings;
 use crate::{Continuation, Error, checks, guards};
 
@@ -35,14 +35,14 @@ struct Claim<Lock> {
 
 /// Checks all that a turn would check before it writes anything.
 pub(crate) async fn rehearse(
-    settings: &Settings,
+    settings: &Arc<Settings>,
     memory: &Memory,
     vars: &Vars,
 ) -> Result<Init, Error> {
-    check_guards(settings, memory, vars)?;
+    let setup = check_guards(settings, memory, vars, true).await?;
     check_past(settings, memory).await?;
     let cli = settings.cli.provide(vars).await?;
-    Ok(plan::init(settings, &cli, &memory.redactor))
+    Ok(plan::init(settings, &cli, &setup, &memory.redactor))
 }
 
 impl Runner {
@@ -53,13 +53,14 @@ impl Runner {
         prompt: Option<String>,
     ) -> Result<Self, Error> {
         let task = Task::check(prompt, &settings, &memory.redactor)?;
-        let sandbox = check_guards(&settings, &memory, &vars)?;
+        let mut setup = check_guards(&settings, &memory, &vars, false).await?;
 
         let dir = settings.dir.clone();
         let claim = off_thread(move || dir.lock().map(|lock| Claim { lock, memory })).await??;
         // A refusal must not wait for a download.
         let (records, past) = check_past(&settings, &claim.memory).await?;
         let cli = settings.cli.provide(&vars).await?;
+        setup.add_junie(&cli.executable)?;
 
         let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let now = since_epoch.as_millis().try_into().unwrap_or(0);
@@ -67,7 +68,7 @@ impl Runner {
             vars,
             cli,
             past,
-            sandbox,
+            setup,
             now,
         };
         let plan = Plan::new(&task, &settings, &claim.memory, &facts)?;
@@ -90,18 +91,17 @@ impl Runner {
     }
 }
 
-/// A guard that cannot be enforced refuses before anything is written or downloaded.
-fn check_guards(
-    settings: &Settings,
+/// A guard that cannot be enforced refuses before anything is staged or downloaded.
+async fn check_guards(
+    settings: &Arc<Settings>,
     memory: &Memory,
     vars: &Vars,
-) -> Result<Option<Sandbox>, Error> {
-    guards::policy(settings, vars, &memory.redactor).check(&settings.options.project)?;
-    Sandbox::plan(
-        &settings.config().sandbox,
-        &surroundings::layout(settings),
-        vars,
-    )
+    is_trial: bool,
+) -> Result<Setup, Error> {
+    let setup = Setup::plan(settings, vars, is_trial).await?;
+    let policy = guards::policy(settings, vars, &setup, &memory.redactor);
+    policy.check(&settings.options.project)?;
+    Ok(setup)
 }
 
 /// Reads what earlier turns have left, and checks that the session may go on from there.
@@ -148,15 +148,15 @@ impl Preparation {
             lock: claim.lock.open_turn(project, keys)?,
             memory: claim.memory,
         };
-        let temp_dir = self
-            .facts
-            .sandbox
-            .as_ref()
-            .map(|_| claim.lock.make_temp_dir());
         let staged = self.plan.staging.stage(&settings.dir, project, keys)?;
         self.plan.set_paths(&settings, &staged);
+        self.facts.setup.add_assets(&staged.sources)?;
+        let Facts { vars, setup, .. } = &self.facts;
+        if let (Some(janitor), Some(sandbox)) = (&janitor, &setup.sandbox) {
+            janitor.remove_later(sandbox.temporary());
+        }
         let (surroundings, share_warnings) =
-            Surroundings::stage(&settings, &self.facts, &staged, temp_dir.transpose()?)?;
+            Surroundings::stage(&settings, vars, setup, &mut claim.lock)?;
         let mut command = surroundings.around_junie(self.command()?);
 
         let verify_launcher = Arc::new(KeylessLauncher {
@@ -216,7 +216,12 @@ impl Preparation {
         let approvals = self.records.summary().approvals.iter();
         // An answer that this release cannot read is asked for again.
         let remembered = approvals.filter_map(|answer| Deserialize::deserialize(answer).ok());
-        let policy = guards::policy(&self.settings, &self.facts.vars, &memory.redactor);
+        let policy = guards::policy(
+            &self.settings,
+            &self.facts.vars,
+            &self.facts.setup,
+            &memory.redactor,
+        );
         let gate = guards::gate(&self.settings, policy, &memory.redactor)
             .stop_check(checks::at_stop(checks))
             .remembered(remembered.collect());
@@ -249,7 +254,7 @@ impl Preparation {
             prompt: self.task.text.clone().unwrap_or_default(),
             started_at: self.facts.now,
             mode: self.settings.invocation.mode,
-            guards: guards::lasting_guards(&self.settings),
+            guards: guards::lasting_guards(&self.settings, &self.facts.setup),
             totals_only: self.settings.config().history == Some(false),
         }
     }

@@ -109,7 +109,7 @@ pub(super) fn failure(error: &Error) -> Report {
 }
 
 /// File work would hold up every other session on the runtime.
-pub(super) async fn off_thread<T: Send + 'static>(
+pub(crate) async fn off_thread<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Error> {
     let done = tokio::task::spawn_blocking(work).await;

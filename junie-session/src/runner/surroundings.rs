@@ -1,16 +1,14 @@
 //! The variables and the sandbox that a turn's commands run in.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use junie_assets::Staged;
 use junie_env::Vars;
 use junie_process::{Child, Command, Confinement, Control, Launcher};
 use junie_protocol::Problem;
+use junie_store::OpenTurn;
 
 use crate::Error;
-use crate::plan::Facts;
-use crate::sandbox::{Layout, Sandbox};
+use crate::sandbox::{Sandbox, Setup};
 use crate::settings::Settings;
 
 pub(super) struct Surroundings {
@@ -21,50 +19,35 @@ pub(super) struct Surroundings {
     control: Control,
 }
 
-pub(super) fn layout(settings: &Settings) -> Layout {
-    Layout::new(
-        &settings.options.project,
-        &settings.state_dir,
-        &settings.dir,
-    )
-}
-
 impl Surroundings {
     /// Stages the shared toolchains, and sets the sandbox up around all that was staged. It blocks.
     pub(super) fn stage(
         settings: &Settings,
-        facts: &Facts,
-        staged: &Staged,
-        temp_dir: Option<PathBuf>,
+        vars: &Vars,
+        setup: &Setup,
+        turn: &mut OpenTurn,
     ) -> Result<(Self, Vec<Problem>), Error> {
-        let (config, project) = (settings.config(), &settings.options.project);
-        let sharing = config.sharing();
-        let shared = sharing.stage(&settings.child_env, &facts.vars, &settings.dir, project)?;
-
-        let mut layout = layout(settings);
-        layout.executable = Some(facts.cli.executable.clone());
-        layout.needed = staged.sources.clone();
-        layout
-            .needed
-            .extend(settings.boundaries.relay.program().ok());
-        layout.needed.extend(config.network.trust_store.clone());
-        (layout.shared_read, layout.shared_write, layout.shared_hide) =
-            (shared.read, shared.write, shared.hide);
-        let sandbox = Sandbox::plan(&config.sandbox, &layout, &facts.vars)?;
-        let mut warnings = shared.warnings;
-        warnings.extend(sandbox.as_ref().and_then(Sandbox::warning));
+        let (project, sandbox) = (&settings.options.project, setup.sandbox.as_ref());
+        let mut warnings = setup.shared.warnings.clone();
+        warnings.extend(setup.shared.stage(&settings.dir)?);
+        warnings.extend(setup.closed_repository());
+        let temp_dir = sandbox.map(|sandbox| sandbox.temporary().to_owned());
+        if let Some(folder) = &temp_dir {
+            turn.adopt_temp_dir(folder)?;
+        }
 
         let mut child_env = settings.child_env.clone();
-        child_env.shared = shared.variables;
+        child_env.shared = setup.shared.variables.clone();
+        child_env.extended = setup.shared.extended.clone();
         child_env.temp_dir = temp_dir;
-        let mut junies_vars = child_env.build(&facts.vars, &settings.dir, project);
+        let mut junies_vars = child_env.build(vars, &settings.dir, project);
         child_env
             .shell_startup(&mut junies_vars, &settings.dir.home(), std::process::id())
             .write()?;
         let surroundings = Self {
             junies_vars,
-            keyless_vars: child_env.build_without_keys(&facts.vars, &settings.dir, project),
-            confinement: sandbox.as_ref().map(Sandbox::confinement).transpose()?,
+            keyless_vars: child_env.build_without_keys(vars, &settings.dir, project),
+            confinement: sandbox.map(Sandbox::confinement).transpose()?,
             control: settings.boundaries.control.clone(),
         };
         Ok((surroundings, warnings))
@@ -72,6 +55,10 @@ impl Surroundings {
 
     pub(super) fn around_junie(&self, command: Command) -> Command {
         self.around(command, &self.junies_vars)
+    }
+
+    pub(super) fn without_keys(&self, command: Command) -> Command {
+        self.around(command, &self.keyless_vars)
     }
 
     fn around(&self, command: Command, vars: &Vars) -> Command {
@@ -91,8 +78,7 @@ pub(super) struct KeylessLauncher {
 
 impl Launcher for KeylessLauncher {
     fn launch(&self, command: Command) -> Result<Child, junie_process::Error> {
-        let surroundings = &self.surroundings;
         self.launcher
-            .launch(surroundings.around(command, &surroundings.keyless_vars))
+            .launch(self.surroundings.without_keys(command))
     }
 }

@@ -1,11 +1,7 @@
-//! Confines Junie, and all that it starts, with the kernel's own means.
+//! Puts the sandbox and the shared toolchains of a turn together.
 
 mod layout;
-mod paths;
-mod planned;
+mod setup;
 
-pub use junie_config::{SandboxConfig, SandboxMode};
-#[doc(hidden)]
-pub use layout::Layout;
-#[doc(hidden)]
-pub use planned::Sandbox;
+pub use junie_sandbox::{Sandbox, SandboxConfig, SandboxMode};
+pub use setup::Setup;

@@ -186,7 +186,7 @@ async fn activity_is_told_only_to_a_host_that_asks() {
         turn.next_event().await.unwrap(),
         Event::Operation(Operation::Started { .. })
     ) {}
-    std::fs::write(world.dir.path().join("go on"), "").unwrap();
+    std::fs::write(world.dir.path().join("project/go on"), "").unwrap();
     assert_eq!(
         operations(events_of(turn).await).last(),
         Some(&Operation::completed("junie-turn-s"))

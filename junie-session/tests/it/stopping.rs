@@ -25,7 +25,7 @@ fn on_unix(signals: &[i32]) -> &[i32] {
 
 impl World {
     async fn until_ready(&self) {
-        until(|| self.dir.path().join("ready").exists()).await;
+        until(|| self.dir.path().join("project/ready").exists()).await;
     }
 
     fn has_survivors(&self) -> bool {
@@ -119,7 +119,7 @@ async fn an_unread_turn_holds_junie_back_and_a_dropped_session_still_cleans_up()
     let _unread = session.turn("go").await.unwrap();
     world.until_ready().await;
     tokio::time::sleep(Duration::from_millis(1500)).await;
-    assert!(!world.dir.path().join("written").exists());
+    assert!(!world.dir.path().join("project/written").exists());
     assert_eq!(
         world
             .session(json!({}))

@@ -18,6 +18,7 @@ impl World {
         let dir = tempfile::tempdir().unwrap();
         let fake = FakeJunie::install(dir.path().join("bin"));
         fake.script(&script);
+        std::fs::create_dir(dir.path().join("project")).unwrap();
         Self { dir, fake }
     }
 
@@ -29,7 +30,7 @@ impl World {
     }
 
     pub(crate) fn builder(&self) -> SessionBuilder {
-        Session::builder(self.dir.path())
+        Session::builder(self.dir.path().join("project"))
             .name("s".parse().unwrap())
             .state_dir(self.dir.path().join("my state"))
             .env(self.vars(KEY))

@@ -6,14 +6,17 @@ use std::{fs, io};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::state::Plan;
+use crate::detect::project_files;
 use crate::home::Entry;
 use crate::settings::Sandboxing;
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
+const MAX_LOCK_FILE_BYTES: usize = 32 << 20;
 
 impl Plan<'_> {
     /// A file of the user's. One that is missing is no fault; one that cannot be read warns.
     pub(crate) fn bytes(&mut self, file: &Path) -> Option<Vec<u8>> {
+        self.shared.searched.push(file.to_owned());
         let content = fs::metadata(file).and_then(|metadata| match metadata.len() {
             // Such as `/dev/null`, by which users turn a file off.
             _ if !metadata.is_file() => Err(io::ErrorKind::NotFound.into()),
@@ -53,10 +56,19 @@ impl Plan<'_> {
         Some(text.replace("\r\n", "\n").replace('\r', "\n"))
     }
 
+    /// The text of each of the project's lock files of this name.
+    pub(crate) fn lock_files(&self, name: &str) -> Vec<String> {
+        let files = project_files(self.user.project, name).into_iter();
+        files
+            .filter_map(|file| junie_document::read_text_file(&file, MAX_LOCK_FILE_BYTES).ok())
+            .collect()
+    }
+
     /// Puts a file at `place` below the session's home, and returns its whole path.
     pub(crate) fn file(&mut self, place: impl AsRef<Path>, content: impl Into<Vec<u8>>) -> PathBuf {
         let place = place.as_ref();
-        self.entries
+        self.shared
+            .entries
             .insert(place.to_owned(), Entry::File(content.into()));
         self.session_home.join(place)
     }

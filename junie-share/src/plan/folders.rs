@@ -10,7 +10,7 @@ use crate::settings::Sandboxing;
 impl Plan<'_> {
     pub(crate) fn hide(&mut self, path: &Path) {
         // A sandbox cannot hide what lies in a project that it opens.
-        if path.exists() && !self.user.is_in_project(path) {
+        if path.exists() && !self.user.is_in(self.user.project, path) {
             self.shared.hide.push(path.to_owned());
         }
     }
@@ -48,7 +48,7 @@ impl Plan<'_> {
 
     /// Makes a cache that the tool has not needed yet, or each session would fill one of its own.
     pub(crate) fn create_cache(&self, folder: &Path) {
-        if self.may_create && self.share.is_used_by(self.user) {
+        if self.is_named && self.may_create && self.share.is_used_by(self.user) {
             // Where this fails, the cache is not shared.
             let _ = fs::create_dir_all(folder);
         }
@@ -62,7 +62,8 @@ impl Plan<'_> {
     }
 
     pub(crate) fn link(&mut self, target: &Path, place: impl AsRef<Path>) {
-        self.entries
+        self.shared
+            .entries
             .insert(place.as_ref().to_owned(), Entry::Link(target.to_owned()));
     }
 

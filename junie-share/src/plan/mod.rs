@@ -1,5 +1,6 @@
 //! Collects what the shares of one turn put into the session. Each tool's module fills it.
 
+mod caches;
 mod files;
 mod folders;
 mod left_out;

@@ -6,7 +6,6 @@ use junie_env::ChildEnv;
 use junie_protocol::Problem;
 
 use crate::credentials::Credentials;
-use crate::home::Entries;
 use crate::settings::{Sandboxing, Shared};
 use crate::table::Share;
 use crate::user::User;
@@ -19,9 +18,12 @@ pub(crate) struct Plan<'a> {
     /// Whether a missing cache may be made.
     pub(crate) may_create: bool,
     pub(crate) session_home: PathBuf,
+    /// The folder of the caches in the state folder.
+    pub(crate) cache_root: PathBuf,
     /// The share that is being planned.
     pub(crate) share: Share,
-    pub(crate) entries: Entries,
+    /// Whether the user named it, and so opened its real caches.
+    pub(crate) is_named: bool,
     pub(crate) shared: Shared,
     /// The settings that were left out since the last report.
     pub(crate) left_out: Vec<String>,
@@ -36,6 +38,11 @@ impl Plan<'_> {
         let mut warning = Problem::warning(code, format!("share `{}`: {message}", self.share));
         let details = &mut warning.details;
         details.insert("share".to_owned(), self.share.as_str().into());
+        details.insert("named".to_owned(), self.is_named.into());
         self.shared.warnings.push(warning);
+    }
+
+    pub(crate) fn advise(&mut self, advice: &str) {
+        self.shared.advice.push((self.share, advice.to_owned()));
     }
 }

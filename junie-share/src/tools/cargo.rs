@@ -1,11 +1,14 @@
-//! Cargo and rustup. The session has a Cargo home of its own, linked to the user's downloads.
+//! Cargo and rustup. The project has a Cargo home of its own, at one path for all its sessions,
+//! since Cargo compiles a dependency again when its sources move.
 
 use std::fs;
 use std::path::Path;
 
 use toml::{Table, Value};
 
+use super::cargo_downloads;
 use super::toml_settings::{self, each};
+use crate::caches::Fixed;
 use crate::plan::Plan;
 
 const CACHES: [&str; 2] = ["registry", "git"];
@@ -27,9 +30,9 @@ const PREFIXES: [&str; 9] = [
 
 /// Settings that are relative to the folder above Cargo's home.
 #[rustfmt::skip]
-const PATHS: [&str; 7] = [
+const PATHS: [&str; 8] = [
     "paths", "patch.*.*.path", "source.*.directory", "source.*.local-registry", "build.target-dir",
-    "http.cainfo", "install.root",
+    "http.cainfo", "http.proxy-cainfo", "install.root",
 ];
 /// The same, but only if they have a slash. Otherwise they are looked up on `PATH`.
 #[rustfmt::skip]
@@ -37,13 +40,27 @@ const PROGRAMS: [&str; 6] = [
     "build.rustc", "build.rustdoc", "build.rustc-wrapper", "build.rustc-workspace-wrapper",
     "target.*.linker", "target.*.runner",
 ];
+/// Each key under `build`, and its variables from the strongest on.
+const BUILD_FOLDERS: [(&str, &[&str]); 2] = [
+    (
+        "target-dir",
+        &["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"],
+    ),
+    ("build-dir", &["CARGO_BUILD_BUILD_DIR"]),
+];
 const WAY_IN: &str = "put a token in CARGO_REGISTRY_TOKEN or CARGO_REGISTRIES_<NAME>_TOKEN, and name that in `passSecrets`";
 
 pub(super) fn plan(plan: &mut Plan<'_>) {
     let user = plan.user;
     let cargo_home = user.path_or("CARGO_HOME", ".cargo");
     plan.check_not_passed("CARGO_HOME");
-    plan.set("CARGO_HOME", plan.session_home.join(".cargo"));
+    let name = if plan.is_named {
+        "cargo-shared"
+    } else {
+        "cargo"
+    };
+    let own_home = plan.own_cache_at(name, ".cargo");
+    plan.set("CARGO_HOME", &own_home);
     plan.toolchain("RUSTUP_HOME", ".rustup");
     plan.read(&cargo_home.join("bin"));
 
@@ -59,35 +76,70 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
     let mut files = ["config", "config.toml"]
         .map(|name| cargo_home.join(name))
         .into_iter();
-    if let Some(file) = files.find(|file| file.is_file()) {
-        settings(plan, &file, &cargo_home);
-    }
+    let file = files.find(|file| file.is_file());
+    let config = file.and_then(|file| settings(plan, &file, &cargo_home));
+    let copy = config.as_ref().filter(|config| config.needs_copy);
+    let copy = copy.map_or(Fixed::Absent, |config| {
+        Fixed::File(config.table.to_string())
+    });
+    plan.fix(own_home.join("config.toml"), copy);
+    plan.fix(own_home.join("config"), Fixed::Absent);
     for name in ["credentials", "credentials.toml"] {
         tokens(plan, &cargo_home.join(name));
     }
-    downloads(plan, &cargo_home);
+    if plan.is_named {
+        open_downloads(plan, &cargo_home, &own_home);
+    } else {
+        cargo_downloads::seed(plan, &cargo_home, &own_home);
+        move_build_folders(plan, &config.map(|config| config.table).unwrap_or_default());
+    }
 }
 
-fn downloads(plan: &mut Plan<'_>, cargo_home: &Path) {
+/// A default share writes nothing of the user's, so a build folder outside the project gives way
+/// to one in the project's caches.
+fn move_build_folders(plan: &mut Plan<'_>, config: &Table) {
+    let user = plan.user;
+    for (key, variables) in BUILD_FOLDERS {
+        let in_config = || config.get("build")?.get(key)?.as_str();
+        let folder = variables.iter().find_map(|name| user.var(name));
+        let folder = folder.or_else(in_config).map(Path::new);
+        if folder.is_some_and(|folder| folder.is_absolute() && !user.is_in_project(folder)) {
+            let own = plan.own_cache(&format!("cargo-{key}"));
+            plan.set(variables[0], own);
+        }
+    }
+}
+
+fn open_downloads(plan: &mut Plan<'_>, cargo_home: &Path, own_home: &Path) {
+    let link = |plan: &mut Plan<'_>, name: &str| {
+        if plan.cache(&cargo_home.join(name)) {
+            plan.fix(own_home.join(name), Fixed::Link(cargo_home.join(name)));
+        }
+    };
     for name in CACHES {
         plan.create_cache(&cargo_home.join(name));
-        plan.link_cache(&cargo_home.join(name), &format!(".cargo/{name}"));
+        link(plan, name);
     }
     for name in LOCKS {
         if plan.may_create {
             // This fails if the lock is there already, or if there are no caches to guard.
             let _ = fs::File::create_new(cargo_home.join(name));
         }
-        plan.link_cache(&cargo_home.join(name), &format!(".cargo/{name}"));
+        link(plan, name);
     }
     // The session's record of use is its own, so it would take the user's crates for unused.
     plan.set("CARGO_CACHE_AUTO_CLEAN_FREQUENCY", "never");
 }
 
-fn settings(plan: &mut Plan<'_>, file: &Path, cargo_home: &Path) {
-    let Some(mut config) = toml_settings::read(plan, file) else {
-        return;
-    };
+/// The user's settings, without credentials and with absolute paths.
+struct Config {
+    table: Table,
+    /// False where Cargo finds the user's own file.
+    needs_copy: bool,
+}
+
+fn settings(plan: &mut Plan<'_>, file: &Path, cargo_home: &Path) -> Option<Config> {
+    let mut config = toml_settings::read(plan, file)?;
     let base = cargo_home.parent().unwrap_or(cargo_home);
     let mut has_daemon = false;
     each(&mut config, "build.rustc-wrapper", &mut |wrapper| {
@@ -97,6 +149,7 @@ fn settings(plan: &mut Plan<'_>, file: &Path, cargo_home: &Path) {
         turn_off_wrapper(plan);
     }
     toml_settings::remove_credentials(plan, &mut config);
+    make_absolute(&mut config, base);
 
     // Cargo reads `.cargo` in every folder above the project, and would join the lists of a copy
     // to those of the original.
@@ -111,7 +164,10 @@ fn settings(plan: &mut Plan<'_>, file: &Path, cargo_home: &Path) {
                 file.display()
             ));
         }
-        return;
+        return Some(Config {
+            table: config,
+            needs_copy: false,
+        });
     }
     remove_helpers(plan, &mut config);
     plan.report(file, WAY_IN);
@@ -121,8 +177,10 @@ fn settings(plan: &mut Plan<'_>, file: &Path, cargo_home: &Path) {
             "`include` in {file} is left out; move those settings into it"
         ));
     }
-    make_absolute(&mut config, base);
-    plan.file(".cargo/config.toml", config.to_string());
+    Some(Config {
+        table: config,
+        needs_copy: true,
+    })
 }
 
 /// Leaves `cargo:token` as the only provider, which takes a passed variable.
@@ -153,6 +211,12 @@ fn make_absolute(config: &mut Table, base: &Path) {
     for path in PATHS {
         each(config, path, &mut |value| rebase(value, base));
     }
+    each(config, "build.build-dir", &mut |folder| {
+        // A template such as `{workspace-root}` stands for an absolute path.
+        if !folder.as_str().is_some_and(|path| path.starts_with('{')) {
+            rebase(folder, base);
+        }
+    });
     for path in PROGRAMS {
         each(config, path, &mut |command| {
             let program = match command {

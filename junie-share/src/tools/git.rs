@@ -8,6 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::plan::Plan;
+use crate::settings::Sandboxing;
 
 /// A repository's config can name a pipe to include, on which Git would wait for ever.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -38,7 +39,12 @@ struct Setting<'l> {
 
 pub(super) fn plan(plan: &mut Plan<'_>) {
     let user = plan.user;
-    let Some(git) = user.program("git") else {
+    // It runs outside the sandbox, so it must not come from a folder that the sandbox opens.
+    let shared_folders: &[&str] = match plan.sandboxing {
+        Sandboxing::Off => &[],
+        _ => &["/tmp", "/private/tmp", "/dev/shm"],
+    };
+    let Some(git) = user.program_outside("git", shared_folders) else {
         return;
     };
     plan.pass(VARIABLES);
@@ -119,7 +125,8 @@ fn keep(plan: &mut Plan<'_>, setting: &Setting<'_>, value: &str) -> Option<Strin
     let Setting { section, name, .. } = *setting;
     let label = format!("{section}.{name}");
     if leads_to_credential(section, name) {
-        if !matches!(value, "" | "false") {
+        // Many systems come with a helper, which says nothing about this user.
+        if !matches!(value, "" | "false") && (setting.is_users || plan.is_named) {
             plan.leave_out(&label);
         }
         return None;

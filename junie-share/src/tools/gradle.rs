@@ -10,7 +10,6 @@ use regex::{Captures, Regex};
 use super::jvm;
 use crate::credentials::pattern;
 use crate::plan::Plan;
-use crate::settings::Sandboxing;
 
 /// A property's name with its separator, and its value.
 static PROPERTY: LazyLock<Regex> =
@@ -59,12 +58,14 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
 
     // The rest of `caches` is compiled scripts and plugins, which are programs.
     let downloads = home.join("caches/modules-2");
-    plan.create_cache(&downloads);
-    if plan.sandboxing != Sandboxing::ReadOnly {
+    if plan.writes_users_cache() {
+        plan.create_cache(&downloads);
         plan.link_cache(&downloads, ".gradle/caches/modules-2");
-    } else if plan.read(&downloads) {
-        // Gradle cannot so much as read its own cache without writing a lock.
-        plan.set("GRADLE_RO_DEP_CACHE", home.join("caches"));
+    } else {
+        plan.own_cache_at("gradle", ".gradle/caches");
+        if plan.read(&downloads) {
+            plan.set("GRADLE_RO_DEP_CACHE", home.join("caches"));
+        }
     }
     jvm::programs(
         plan,

@@ -53,17 +53,18 @@ pub(super) fn keep_options(plan: &mut Plan<'_>, label: &str, options: &str) -> O
 
 /// Shares a folder into which a tool unpacks programs, each `depth` folders down.
 ///
-/// In a sandbox they must stay read-only, yet the tool takes a lock beside them. So each program
+/// In a sandbox or a default share they must stay read-only, yet the tool takes a lock beside them. So each program
 /// gets its own link, and the marker files around it are made anew.
 pub(super) fn programs(plan: &mut Plan<'_>, folder: &Path, place: &str, depth: usize) {
     let has_wrapper = ["mvnw", "gradlew"].map(|name| plan.user.project.join(name).exists());
-    if plan.sandboxing == Sandboxing::Off && has_wrapper.contains(&true) {
+    let is_writable = plan.is_named && plan.sandboxing == Sandboxing::Off;
+    if is_writable && has_wrapper.contains(&true) {
         plan.create_cache(folder);
     }
     if !plan.read(folder) {
         return;
     }
-    if plan.sandboxing == Sandboxing::Off {
+    if is_writable {
         return plan.link(folder, place);
     }
     let entries = WalkDir::new(folder).min_depth(depth).max_depth(depth);

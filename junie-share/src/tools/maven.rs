@@ -29,7 +29,11 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
     jvm::plan(plan);
     plan.pass(["MAVEN_HOME", "M2_HOME", "MVNW_REPOURL"]);
     plan.pass_with(["MAVEN_OPTS", "MAVEN_ARGS"], |plan, name, options| {
-        jvm::keep_options(plan, name, &SETTINGS_OPTION.replace_all(options, ""))
+        let mut options = SETTINGS_OPTION.replace_all(options, "").into_owned();
+        if !plan.is_named {
+            options = REPOSITORY_OPTION.replace_all(&options, "").into_owned();
+        }
+        jvm::keep_options(plan, name, &options)
     });
     let option = |option: &Regex| {
         let lines = ["MAVEN_ARGS", "MAVEN_OPTS"].map(|name| user.var(name));
@@ -42,13 +46,30 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
     settings(plan, &m2.join("toolchains.xml"), ".m2/toolchains.xml");
     start_script(plan, &user.home.join(".mavenrc"));
     plan.hide(&m2.join("settings-security.xml"));
+    plan.hide(&m2.join("settings-security4.xml"));
 
     let repository = option(&REPOSITORY_OPTION).or(named);
     let repository = repository.unwrap_or_else(|| m2.join("repository"));
-    plan.create_cache(&repository);
-    plan.link_cache(&repository, ".m2/repository");
+    if plan.is_named {
+        plan.create_cache(&repository);
+        plan.link_cache(&repository, ".m2/repository");
+    } else {
+        plan.own_cache_at("maven", ".m2/repository");
+        read_behind(plan, &repository);
+    }
     let wrapper = user.path_or("MAVEN_USER_HOME", ".m2").join("wrapper/dists");
     jvm::programs(plan, &wrapper, ".m2/wrapper/dists", 2);
+}
+
+/// From 3.9 on, Maven looks in a second repository for what its own lacks, and never writes there.
+fn read_behind(plan: &mut Plan<'_>, repository: &Path) {
+    let path = repository.to_string_lossy();
+    // Maven's start script splits its options at spaces, and Maven this one at commas.
+    let is_one_word = !path.contains(|letter: char| letter.is_whitespace() || letter == ',');
+    if is_one_word && plan.read(repository) {
+        let option = format!("-Dmaven.repo.local.tail={path}");
+        plan.shared.extended.push(("MAVEN_OPTS".to_owned(), option));
+    }
 }
 
 /// Stages one XML file, and returns the local repository that it names.
@@ -109,6 +130,9 @@ fn edit(plan: &mut Plan<'_>, file: &Path, node: Node<'_, '_>) -> Option<(Range<u
         return None;
     }
     let tag = node.tag_name().name();
+    if tag == "localRepository" && !plan.is_named {
+        return Some((node.range(), String::new()));
+    }
     let is_header = node.ancestors().any(|up| up.has_tag_name("httpHeaders"));
     let name = match tag {
         // A header's name says little: `Private-Token`, `X-JFrog-Art-Api`.

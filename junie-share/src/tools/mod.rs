@@ -1,16 +1,25 @@
 //! What each tool needs. A module reads the user's side and fills the plan; none writes.
 
+mod build_caches;
 mod cargo;
+mod cargo_downloads;
 mod git;
 mod go;
 mod gradle;
+mod in_sandbox;
 mod jvm;
 mod managers;
 mod maven;
 mod netrc;
 mod npm;
+mod npmrc;
+mod pnpm;
 mod python;
 mod toml_settings;
+mod yarn;
+
+pub(crate) use build_caches::plan as build_caches;
+pub(crate) use in_sandbox::plan as adapt_to_sandbox;
 
 use super::plan::Plan;
 use super::table::Share;

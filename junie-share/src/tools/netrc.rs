@@ -26,6 +26,7 @@ fn is_named(plan: &Plan<'_>, tools: &[&str], host: &str) -> bool {
         tools.iter().any(|tool| name.contains(tool))
     };
     let files = plan
+        .shared
         .entries
         .iter()
         .filter_map(|(place, entry)| match entry {

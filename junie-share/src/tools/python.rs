@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use junie_env::Platform;
 
 use super::{netrc, toml_settings};
+use crate::ini::{self, Dialect, Line};
 use crate::plan::Plan;
-use crate::settings::Sandboxing;
 
 #[rustfmt::skip]
 const VARIABLES: [&str; 9] = [
@@ -83,34 +83,19 @@ fn pip(plan: &mut Plan<'_>) {
     });
     let cache = user.path("PIP_CACHE_DIR").or(cache).unwrap_or(default);
     plan.create_cache(&cache);
-    share_cache(plan, "PIP_CACHE_DIR", &cache);
+    share_cache(plan, "pip", &cache);
 }
 
 /// The text of a `pip.conf` without credentials. `cache` gets the cache that it names.
 fn pip_settings(plan: &mut Plan<'_>, file: &Path, cache: &mut Option<PathBuf>) -> Option<String> {
     let text = plan.text(file)?;
     let mut staged = String::new();
-    // A line that is indented more than its option's goes on with the value.
-    let mut option: Option<(usize, String)> = None;
-    for line in text.lines() {
-        let content = line.trim();
-        let indent = line.len() - line.trim_start().len();
-        if content.is_empty() || content.starts_with(['#', ';']) {
-            continue;
-        }
-        let (start, name, value) = match (&option, content.split_once(['=', ':'])) {
-            (Some((depth, name)), _) if indent > *depth => {
-                ("    ".to_owned(), name.clone(), content)
-            }
-            (_, Some((name, value))) if !content.starts_with('[') => {
-                let name = name.trim().to_ascii_lowercase().replace('_', "-");
-                option = Some((indent, name.clone()));
-                (format!("{name} = "), name, value.trim())
-            }
-            _ => {
-                option = None;
-                (String::new(), String::new(), content)
-            }
+    for line in ini::lines(&text, Dialect::Pip) {
+        let normal = |name: &str| name.to_ascii_lowercase().replace('_', "-");
+        let (start, name, value) = match line {
+            Line::Setting { name, value } => (format!("{} = ", normal(name)), normal(name), value),
+            Line::More { name, value } => ("    ".to_owned(), normal(name), value),
+            Line::Other(content) => (String::new(), String::new(), content),
         };
         match name.as_str() {
             "cache-dir" => *cache = plan.user.absolute(value),
@@ -166,12 +151,14 @@ fn uv(plan: &mut Plan<'_>) {
     if user.program("uv").is_some() {
         plan.create_cache(&cache);
     }
-    share_cache(plan, "UV_CACHE_DIR", &cache);
+    share_cache(plan, "uv", &cache);
 }
 
 /// Neither tool uses a cache that it cannot write.
-fn share_cache(plan: &mut Plan<'_>, variable: &str, cache: &Path) {
-    if plan.sandboxing != Sandboxing::ReadOnly && plan.cache(cache) {
-        plan.set(variable, cache);
-    }
+fn share_cache(plan: &mut Plan<'_>, tool: &str, users: &Path) {
+    let folder = match plan.writes_users_cache() && plan.cache(users) {
+        true => users.to_owned(),
+        false => plan.own_cache(tool),
+    };
+    plan.set(&format!("{}_CACHE_DIR", tool.to_ascii_uppercase()), folder);
 }

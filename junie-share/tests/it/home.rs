@@ -94,12 +94,12 @@ fn a_cache_is_linked_or_its_absence_is_reported() {
 }
 
 #[test]
-fn go_has_a_build_cache_in_the_session_on_windows() {
+fn go_has_a_build_cache_on_windows() {
     let mut machine = Machine::new();
     machine.vars = Vars::new(Platform::Windows, machine.vars.iter());
     machine.stage(&[Share::Go]);
     let cache = PathBuf::from(machine.env().get("GOCACHE").unwrap());
-    assert!(cache.starts_with(machine.session.home()));
+    assert!(cache.starts_with(machine.session.project_caches()));
 }
 
 // On Windows a link takes a privilege.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use junie_env::{ChildEnv, Platform, SessionDir, Vars};
-use junie_share::{Sandboxing, Share, Shared, Sharing};
+use junie_share::{Sandboxing, Share, Shared, Shares, Sharing};
 
 pub(crate) struct Machine {
     _root: tempfile::TempDir,
@@ -55,16 +55,23 @@ impl Machine {
     }
 
     pub(crate) fn stage(&mut self, shares: &[Share]) -> Shared {
+        self.stage_shares(Shares::only(shares))
+    }
+
+    pub(crate) fn stage_shares(&mut self, shares: Shares) -> Shared {
         let sharing = Sharing {
-            shares: shares.to_vec(),
+            shares,
             sandboxing: self.sandboxing,
             ..Sharing::default()
         };
-        let shared = sharing.stage(&self.child, &self.vars, &self.session, &self.project);
-        let shared = shared.unwrap();
+        let shared = sharing.plan(&self.child, &self.vars, &self.session, &self.project);
+        let mut shared = shared.unwrap();
+        let unlinked = shared.stage(&self.session).unwrap();
+        shared.warnings.extend(unlinked);
+        self.child.extended = shared.extended.clone();
         self.child.shared = shared.variables.clone();
 
-        let files = walkdir::WalkDir::new(self.session.root())
+        let files = walkdir::WalkDir::new(self.session.project_home())
             .into_iter()
             .flatten();
         for file in files.filter(|entry| entry.file_type().is_file()) {

@@ -83,7 +83,7 @@ fn a_tilde_is_the_home_only_in_a_path() {
     let mut machine = Machine::new();
     machine.write(
         ".npmrc",
-        "save-prefix=~\ntag-version-prefix=~;was v\nmessage=\"~/ a;b\"\nx=a\\;b\t# c\ncafile=~/ca.pem;old\nstore-dir=~/s",
+        "save-prefix=~\ntag-version-prefix=~;was v\nmessage=\"~/ a;b\"\nx=a\\;b\t# c\ncafile=~/ca.pem;old\nglobal-dir=~/s",
     );
     machine.write(".pip/pip.conf", "[global]\nno-binary = ~\ncert = ~/ca.pem");
     machine.write(
@@ -97,7 +97,7 @@ fn a_tilde_is_the_home_only_in_a_path() {
     };
     assert_eq!(
         staged(".npmrc"),
-        "save-prefix=~\ntag-version-prefix=~\nmessage=\"~/ a;b\"\nx=a\\;b\ncafile=<home>/ca.pem\nstore-dir=<home>/s\n"
+        "save-prefix=~\ntag-version-prefix=~\nmessage=\"~/ a;b\"\nx=a\\;b\ncafile=<home>/ca.pem\nglobal-dir=<home>/s\n"
     );
     assert_eq!(
         staged(".pip/pip.conf"),

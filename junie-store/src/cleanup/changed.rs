@@ -34,6 +34,26 @@ pub(super) fn files(
     (files, walked)
 }
 
+/// The same for the project's caches, which all its sessions write.
+pub(super) fn cached_files(
+    dir: &StoredSession,
+    since: SystemTime,
+    grants: &mut Grants,
+) -> (Vec<PathBuf>, Result<(), FileError>) {
+    let since = since.checked_sub(clock_step(since));
+    let mut files = Vec::new();
+    let walked = grants.walk(
+        &dir.project_caches(),
+        Access::ListFolder,
+        |path, metadata| {
+            if changed_at(metadata) >= since {
+                files.push(path);
+            }
+        },
+    );
+    (files, walked)
+}
+
 /// How far the file system that gave this time may round another one down.
 fn clock_step(time: SystemTime) -> Duration {
     match time.duration_since(SystemTime::UNIX_EPOCH) {

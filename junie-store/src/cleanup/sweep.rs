@@ -121,10 +121,18 @@ fn clean(
     }
     let removed = remove_mcp_config(dir).and(files::empty(&dir.root().join("tmp")));
     let mut grants = Grants::default();
-    let (files, walked) = changed::files(dir, since, &mut grants);
+    let (mut files, mut walked) = changed::files(dir, since, &mut grants);
+    let own_count = files.len();
+    // Without a date, no turn of this session has written the project's caches yet.
+    if let Some(since) = since.or_else(|| modified(&Mark::HomeMasked.path(dir))) {
+        let (cached, cache_walked) = changed::cached_files(dir, since, &mut grants);
+        files.extend(cached);
+        walked = walked.and(cache_walked);
+    }
     let mut masked = mask::all(&files, secrets);
     if keys == Keys::KnownAndLogged {
-        masked = masked.and(mask::all(&files, &logged_keys::find(&files)));
+        // What looks like a logged key in a dependency's sources is none of this session's.
+        masked = masked.and(mask::all(&files, &logged_keys::find(&files[..own_count])));
     }
     masked.and(walked).and(removed)
 }

@@ -5,7 +5,7 @@ use std::fs;
 use junie_fixtures::{Script, ToolCall, is_alive, wait_until};
 
 use super::{assert_clean, at_work, family, has_key, root, run, send, start, until_clean};
-use crate::world::{BIN, World, wait};
+use crate::world::{BIN, KEY, World, wait};
 
 const ENDED: &str = "junie_processes_ended";
 
@@ -51,7 +51,8 @@ fn kept_daemons_outlive_a_completed_turn_and_no_other() {
 
 #[test]
 fn what_a_kept_daemon_logs_later_is_masked_by_the_next_turn() {
-    let daemon = "(until [ -e log ]; do sleep 0.01; done; env > ~/late; touch logged)";
+    let daemon =
+        format!("(until [ -e log ]; do sleep 0.01; done; echo {KEY} > ~/late; touch logged)");
     let command = ToolCall::bash(&format!("{daemon} > /dev/null 2>&1 &"));
     let world = World::new(Script::new().session().tool(command).finish("ok"));
     world.write("keep.yaml", "keepDaemons: true");
@@ -82,7 +83,8 @@ fn an_adapter_inside_a_turn_ends_with_it_and_is_cleaned_up_after() {
         );
         let script = at_work().tool(ToolCall::bash(&command)).touch("nested");
         let outer = World::new(script.wait_for("go on").finish("ok"));
-        let child = start(&outer, &mut run(&outer, &[]));
+        // The inner adapter works outside the outer project.
+        let child = start(&outer, &mut run(&outer, &["--sandbox=off"]));
         wait_until("both run", || outer.in_project("nested").exists());
 
         match ending {

@@ -17,7 +17,7 @@ use crate::world::{KEY, World};
 fn at_work() -> Script {
     Script::new()
         .session()
-        .tool(ToolCall::bash("mkdir -p ~/.cache; env > ~/.cache/env"))
+        .tool(ToolCall::bash(&format!("echo {KEY} > ~/.cache/env")))
         .setsid_descendant()
         .touch("ready")
 }

@@ -54,7 +54,10 @@ pub(super) const PROGRAMS: &[Program] = &[
         ("migrate deploy", Live),
     ]),
     program("flyway liquibase diesel sqlx sequelize sequelize-cli typeorm django-admin").asks(&[
-        (".. clean|dropAll|drop-all|db:drop|schema:drop|flush|db:migrate:undo:all", Data),
+        (
+            ".. clean|dropAll|drop-all|db:drop|schema:drop|flush|db:migrate:undo:all",
+            Data,
+        ),
         ("database drop|reset", Data),
     ]),
     program("security").asks(&[(

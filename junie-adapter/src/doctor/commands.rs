@@ -1,0 +1,54 @@
+//! Checks what Junie's commands run in, with a turn's own set-up.
+
+use std::path::{Path, PathBuf};
+
+use junie_env::Vars;
+use junie_session::{Config, Error, Session};
+
+use super::report::{Check, Report};
+use super::{sandbox, tools};
+use crate::status::out_of_resources;
+
+/// What a turn is started with.
+pub(super) struct Subject<'a> {
+    pub(super) config: &'a Config,
+    pub(super) config_files: Vec<PathBuf>,
+    pub(super) project: &'a Path,
+    pub(super) vars: &'a Vars,
+}
+
+pub(super) async fn check(subject: &Subject<'_>, state_dir: &Path, report: &mut Report) {
+    if let Err(error) = try_check(subject, state_dir, report).await {
+        report.add(Check::of("sandbox", Err(error)));
+    }
+}
+
+async fn try_check(
+    subject: &Subject<'_>,
+    state_dir: &Path,
+    report: &mut Report,
+) -> Result<(), Error> {
+    let setup = subject.session(state_dir)?.plan_setup().await?;
+    // The commands get a scratch session, so that nothing stays behind.
+    let scratch = tempfile::tempdir().map_err(out_of_resources)?;
+    let toolbox = subject.session(scratch.path())?.toolbox().await?;
+    sandbox::check(&setup, &toolbox, subject.project, report).await;
+    tools::check(subject, &setup, &toolbox, report).await;
+    Ok(())
+}
+
+impl Subject<'_> {
+    /// It has only the settings that commands see, since other checks report on the rest.
+    fn session(&self, state_dir: &Path) -> Result<Session, Error> {
+        let (all, mut config) = (self.config.clone(), Config::default());
+        (config.sandbox, config.share, config.network) = (all.sandbox, all.share, all.network);
+        (config.pass_env, config.pass_secrets) = (all.pass_env, all.pass_secrets);
+        config.provider = all.provider;
+        Session::builder(self.project)
+            .name("doctor".parse()?)
+            .state_dir(state_dir)
+            .guard_files(&self.config_files)
+            .config(config)
+            .build()
+    }
+}
