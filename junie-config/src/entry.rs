@@ -4,6 +4,7 @@ use junie_protocol::Problem;
 use serde_json::{Map, Value};
 
 use crate::Error;
+use crate::blanks::drop_blank_values;
 use crate::guards::GUARDS;
 use crate::unknown_keys::{misspelt, refuse_lost_indentation, resembles};
 
@@ -32,6 +33,7 @@ impl Entry {
         refuse_misplaced_guards(document, &keys, &prefix)?;
         refuse_lost_indentation(&keys)?;
         keys.retain(|key, _| !HOST_KEYS.contains(&key.as_str()) && key != "$schema");
+        drop_blank_values(&mut keys);
 
         let message = "`adapters` has no `junie` entry, so the defaults apply; add one, or check its spelling";
         let warning = other_adapters(document)

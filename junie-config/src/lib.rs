@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod blanks;
 mod entry;
 mod error;
 mod fail_on;

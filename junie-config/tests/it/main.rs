@@ -4,5 +4,6 @@
     reason = "a helper should fail the test that calls it"
 )]
 
+mod blanks;
 mod config;
 mod layers;
