@@ -1,128 +1,99 @@
 'use strict'
 
-// The host wants a zod 3 schema. It is built from the one that the Rust types generate.
+// The host checks the config with a zod 3 schema, and its form saves what that schema gives back.
+// One refused value blocks every save, so the schema takes all that the program takes.
 
-const root = require('../generated/config.schema.json')
-const { DEEP_MERGE_KEYS, resolveFrom, resolveFromHost } = require('./context.cjs')
+const { DEEP_MERGE_KEYS, isPlainObject, resolveFrom, resolveFromHost } = require('./context.cjs')
+const { choicesOf, describe, formsOf, settings } = require('./schema-nodes.cjs')
+const { settingsForm } = require('./settings-form.cjs')
 
 /** @import { ZodTypeAny } from 'zod' */
-
-/**
- * The part of JSON Schema that the config uses.
- * @typedef {object} Node
- * @property {string | string[]} [type]
- * @property {string} [$ref]
- * @property {string} [description]
- * @property {string} [const]
- * @property {string[]} [enum]
- * @property {number} [minimum]
- * @property {Node} [items]
- * @property {Node[]} [allOf]
- * @property {Node[]} [anyOf]
- * @property {Node[]} [oneOf]
- * @property {Record<string, Node>} [properties]
- * @property {string[]} [required]
- */
+/** @import { Node } from './schema-nodes.cjs' */
 
 // A checkout has no node_modules until someone installs them, but the host has zod.
 /** @type {import('zod')} */
 const { z } = require(resolveFrom(__filename, 'zod') ?? resolveFromHost('zod', process.env, process.cwd()) ?? 'zod')
 
-/** @type {Record<string, Node>} */
-const definitions = root.definitions
-
-// In the host's config this key names the host's own model.
-const HOSTS_KEY = 'model'
+/**
+ * A setting, or a section of them. A blank one is not saved, because the host would let it replace
+ * the same key of a more general config file.
+ * @param {Node} node
+ * @returns {ZodTypeAny}
+ */
+function setting(node) {
+  const { properties } = formsOf(node)[0]
+  // A misspelt key must reach the program, which names it, and not vanish when the form is saved.
+  const type = properties ? z.object(shapeOf(properties, setting)).passthrough() : value(node)
+  /** @param {unknown} given */
+  const isUnset = (given) => isBlank(given) || (properties && isPlainObject(given) && Object.values(given).every(isBlank))
+  return z.preprocess((given) => (isUnset(given) ? undefined : given), type.describe(describe(node)).optional()).optional()
+}
 
 /**
- * Follows references. Null means the same as no key, and the host's form needs plain optional types.
- * @param {Node} node
- * @returns {Node}
+ * @param {unknown} given
+ * @returns {boolean}
  */
-function resolved(node) {
-  const wrapped = (node.allOf ?? node.anyOf)?.find((option) => option.type !== 'null')
-  if (wrapped) return resolved(wrapped)
-  return node.$ref ? resolved(definitions[node.$ref.replace('#/definitions/', '')]) : node
+function isBlank(given) {
+  if (typeof given === 'string') return given.trim() === ''
+  return given === undefined || given === null || (isPlainObject(given) && Object.keys(given).length === 0)
 }
 
 /**
  * @param {Node} node
  * @returns {ZodTypeAny}
  */
-function toZod(node) {
-  const choices = node.enum ?? node.oneOf?.map((option) => option.const)
-  if (choices) return z.enum(/** @type {[string]} */ (choices))
-  if (!node.type) return z.unknown()
-
-  const types = [node.type].flat().filter((type) => type !== 'null')
-  const [first, second, ...rest] = types.map((type) => ofType(type, node))
+function value(node) {
+  const [first, second, ...rest] = formsOf(node).map(ofForm)
   return second ? z.union([first, second, ...rest]) : first
 }
 
 /**
- * @param {string | undefined} type
- * @param {Node} node
+ * @param {Node} form
  * @returns {ZodTypeAny}
  */
-function ofType(type, node) {
+function ofForm(form) {
+  const { type, items, properties, required = [] } = form
+  const choices = choicesOf(form)
+  if (choices) return word(choices)
+  if (type === undefined) return z.unknown()
   if (type === 'string') return z.string()
   if (type === 'boolean') return z.boolean()
   if (type === 'number') return z.number()
-  if (type === 'integer') return z.number().int().min(node.minimum ?? 0)
-  if (type === 'array' && node.items) return z.array(toZod(resolved(node.items)))
-  // A misspelt key must reach the program, which names it, and not vanish when the form is saved.
-  if (type === 'object') return node.properties ? toObject(node).passthrough() : z.record(z.string(), z.unknown())
+  if (type === 'integer') return z.number().int().min(form.minimum ?? 0)
+  // The form saves a new row before anything is typed into it.
+  if (type === 'array' && items) return z.array(value(items).or(z.literal('')))
+  if (type === 'object' && properties) {
+    return z.object(shapeOf(properties, (field, key) => (required.includes(key) ? value(field) : value(field).nullish()))).passthrough()
+  }
+  if (type === 'object') return z.record(z.string(), z.unknown())
   throw new Error(`the config schema has a type that is not translated: ${type}`)
 }
 
 /**
- * @param {Node} node
- * @returns {import('zod').AnyZodObject}
+ * @param {string[]} choices
+ * @returns {ZodTypeAny} One of them, in any letter case.
  */
-function toObject({ properties = {}, required = [] }) {
-  const fields = Object.entries(properties).map(([key, property]) => {
-    // The form reads the description from inside `optional`.
-    const field = toZod(resolved(property)).describe(describe(property))
-    return [key, required.includes(key) ? field : field.optional()]
-  })
-  return z.object(Object.fromEntries(fields))
+function word(choices) {
+  /** @param {unknown} given */
+  const spelt = (given) => choices.find((choice) => typeof given === 'string' && choice.toLowerCase() === given.trim().toLowerCase())
+  return z.preprocess((given) => spelt(given) ?? given, z.enum(/** @type {[string]} */ (choices)))
 }
 
 /**
- * The form shows plain text, and gives a section or a list of choices a bare box for JSON.
- * @param {Node} property
- * @returns {string}
+ * @param {Record<string, Node>} properties
+ * @param {(node: Node, key: string) => ZodTypeAny} translate
+ * @returns {Record<string, ZodTypeAny>}
  */
-function describe(property) {
-  const text = (property.description ?? '').replaceAll('`', '').replaceAll('\n', ' ')
-  const { properties, items } = resolved(property)
-  if (properties) return `${text} Keys: ${Object.entries(properties).map(describeKey).join(', ')}.`
-  const choices = items && choicesOf(items)
-  return choices ? `${text} A list of: ${choices}.` : text
-}
-
-/**
- * @param {[string, Node]} entry
- * @returns {string}
- */
-function describeKey([key, property]) {
-  const choices = choicesOf(property)
-  return choices ? `${key} (${choices})` : key
-}
-
-/**
- * @param {Node} node
- * @returns {string | undefined}
- */
-function choicesOf(node) {
-  return resolved(node).oneOf?.map((option) => option.const).join(', ')
+function shapeOf(properties, translate) {
+  return Object.fromEntries(Object.entries(properties).map(([key, node]) => [key, translate(node, key)]))
 }
 
 exports.adapterConfigContribution = {
   adapterKey: 'junie',
   title: 'Junie',
   description: "JetBrains' Junie CLI, run headlessly by junie-adapter",
-  schema: toObject(root).omit({ [HOSTS_KEY]: true }),
+  schema: z.object(shapeOf(settings, setting)),
+  uiSchema: settingsForm(),
   capabilities: { accounts: false },
   configEntry: { extraCommonKeys: ['effort'], deepMergeKeys: DEEP_MERGE_KEYS }
 }

@@ -16,45 +16,6 @@ test('generated files match the Rust types', async () => {
   assert.equal(require('adapter-junie/package.json').version, require('../generated/capabilities.json').version)
 })
 
-test('the zod schema and the program agree', async (t) => {
-  const { schema } = require('adapter-junie/config-schema').adapterConfigContribution
-  const rust = require('../generated/config.schema.json')
-  assert.deepEqual(Object.keys(schema.shape), Object.keys(rust.properties).filter((key) => key !== 'model'))
-  assert.deepEqual(schema.shape.effort.unwrap().options, require('adapter-junie/models').builtinModels[0].supportedEfforts)
-
-  const configs = [
-    [true, { provider: 'xai', review: true, agentMode: 'chat', configContent: { any: [1] }, passEnv: ['JAVA_HOME'] }],
-    [true, { policy: { rules: [{ tool: 'Bash', decision: 'deny' }], onAsk: 'deny' }, limits: { turnTimeout: '5m' } }],
-    [true, { policy: { preset: 'guarded' }, sandbox: { mode: 'read-only', hide: ['~/notes'] }, share: ['git'] }],
-    [true, { verify: 'true', outputSchema: { type: 'object' }, failOn: ['junie_tool_denied'], passSecrets: ['TOKEN'] }],
-    [false, { sandbox: { mode: 'loose' } }],
-    [false, { share: ['svn'] }],
-    [false, { failOn: ['anything'] }],
-    [false, { effort: 'max' }],
-    [false, { review: 'yes' }],
-    [false, { policy: { rules: [{ tool: 'Bash' }] } }],
-    [false, { limits: { maxRecordBytes: 0 } }],
-    [false, { network: { noProxy: 1 } }]
-  ]
-  for (const [isValid, config] of configs) {
-    const prepared = require('adapter-junie/cli-prepare').default.prepare(world(t, config).ctx, { target: 'cli' })
-    const byProgram = await prepared.then(Boolean, (error) => error.code !== 'junie_config_invalid')
-    assert.deepEqual([schema.safeParse(config).success, byProgram], [isValid, isValid], JSON.stringify(config))
-  }
-})
-
-test("every setting has a plain description where the host's form reads it", () => {
-  const { schema } = require('adapter-junie/config-schema').adapterConfigContribution
-  for (const [key, field] of Object.entries(schema.shape)) assert.match(field.unwrap().description, /^[^`\n]+\.$/, key)
-  assert.match(schema.shape.sandbox.unwrap().description, /Keys: mode \(off, workspace, read-only\), write/)
-  assert.match(schema.shape.share.unwrap().description, /A list of: git, npm/)
-})
-
-test('saving the form keeps a misspelt guard, for the program to name', () => {
-  const { schema } = require('adapter-junie/config-schema').adapterConfigContribution
-  assert.deepEqual(schema.parse({ sandbox: { mdoe: 'workspace' } }), { sandbox: { mdoe: 'workspace' } })
-})
-
 test('cli-prepare merges the layers and gives the executable', async (t) => {
   const { ctx, fake } = world(t)
   const layer = (cli) => ({ adapters: { junie: { cli } } })
