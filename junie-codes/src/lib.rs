@@ -35,6 +35,11 @@ impl Code {
         ALL.iter().find(is_named).copied()
     }
 
+    /// Whether it only says that a line of Junie's output was skipped, which is no news to a user.
+    pub fn is_diagnostic(self) -> bool {
+        self.can_be(Kind::Warning) && self.name.starts_with("junie_protocol_")
+    }
+
     /// Whether the code can appear in this way.
     pub fn can_be(self, kind: Kind) -> bool {
         self.kinds.contains(&kind)

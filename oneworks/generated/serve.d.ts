@@ -145,13 +145,21 @@ export type Content = string | ToolUse[] | ToolResult[];
  */
 export type TurnStatus = "completed" | "failed" | "cancelled" | "refused";
 /**
- * One file that Junie changed.
+ * One file that changed during a turn.
  */
 export type Change = {
   /**
    * Relative to the project; for a renamed file, its new path.
    */
   path: string;
+  /**
+   * How many lines it gained. Only a text file of a turn with snapshots has this.
+   */
+  linesAdded?: number | null;
+  /**
+   * How many lines it lost.
+   */
+  linesRemoved?: number | null;
 } & Change1;
 export type Change1 =
   | {
@@ -297,7 +305,7 @@ export type HookInput1 =
 /**
  * The part of the policy that asks.
  */
-export type QuestionSource = "rule" | "preset" | "default" | "command" | "handler" | "hostList";
+export type QuestionSource = "rule" | "preset" | "default" | "command" | "handler" | "hostList" | "network";
 
 /**
  * The settings of the session. A relative path starts at the project. Any key of the config may
@@ -774,9 +782,14 @@ export interface Question {
    * The entries of the host's lists that ask, as they were written, if nothing else does.
    */
   listEntries: string[];
+  /**
+   * The kind of command that an answer may cover for the session, such as `git push`. It never
+   * covers a more dangerous form, such as `git push --force`. Not every call has one.
+   */
+  kind?: string | null;
 }
 export type ApprovalDecision = "allow" | "deny";
-export type ApprovalScope = "once" | "session";
+export type ApprovalScope = "once" | "session" | "kind";
 
 /**
  * The result of the call `approve`.
@@ -790,4 +803,8 @@ export interface Approval {
    * How long the answer holds; `once` by default.
    */
   scope?: ApprovalScope | null;
+  /**
+   * With `deny`, a sentence that Junie is told.
+   */
+  reason?: string | null;
 }

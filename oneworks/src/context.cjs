@@ -60,6 +60,15 @@ function isInsideHostServer(env) {
 }
 
 /**
+ * Whether this is the worker that the host's server starts for a turn of its web UI.
+ * @param {Env} env
+ * @returns {boolean}
+ */
+function isWebWorker(env) {
+  return env.__ONEWORKS_RUNTIME_PROTOCOL_CONSUMER__ === '1'
+}
+
+/**
  * The task's environment. The process fills gaps such as PATH, but gives no key and no routing.
  * @param {Env} env
  * @returns {Env}
@@ -169,6 +178,7 @@ module.exports = {
   isAuthVariable,
   isInsideHostServer,
   isPlainObject,
+  isWebWorker,
   junieConfig,
   keysIn,
   passedSecrets,

@@ -24,6 +24,7 @@ const AFTER_INTERRUPT_WITH_PLUGINS_MS = 10_000
 class Handle {
   /** Turns that were asked for and have not ended. */
   #openTurns = 0
+  #hasHadMessage = false
   /** @type {'open' | 'interrupted' | 'stopped' | 'killed' | 'closed'} */
   #state = 'open'
   /** Whether the running turn has had its fatal error. */
@@ -62,6 +63,7 @@ class Handle {
     if (this.isEnding) return
     if (input.type === 'message') {
       clearTimeout(this.#closing)
+      this.#hasHadMessage = true
       this.#openTurns += 1
       this.#stop ??= { type: 'stop' }
       this.#send({ type: 'message', content: input.content ?? '' })
@@ -81,6 +83,20 @@ class Handle {
     clearTimeout(this.#closing)
     this.#state = how
     this.#send({ type: 'stop' })
+  }
+
+  /**
+   * After a turn has ended, the host starts a run only to hand it the answer. No message follows
+   * unless the user has typed one, and the host would fail a run that went on waiting.
+   * @param {HostEvent | undefined} notice
+   */
+  onLateAnswer(notice) {
+    if (this.isEnding || (this.#hasHadMessage && this.#openTurns === 0)) return
+    if (notice) this.#outbox.send(notice)
+    if (this.#hasHadMessage) return
+    this.#stop = { type: 'stop' }
+    clearTimeout(this.#closing)
+    this.#closing = setTimeout(() => this.#close({ exitCode: 0 }), this.#afterInterruptMs)
   }
 
   /** @param {HostEvent} event */

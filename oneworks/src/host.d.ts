@@ -40,12 +40,13 @@ export interface QueryOptions {
   onEvent(event: HostEvent): void
 }
 
-export type HostMessage = Omit<Message, 'content'> & { content: string | object[] }
+export type HostMessage = Omit<Message, 'content' | 'role'> & { role: string; content: string | object[] }
 
 export type HostEvent =
   | Exclude<Event, { type: 'message' | 'result' | 'stop' }>
   | { type: 'message'; data: HostMessage }
   | { type: 'stop'; data?: HostMessage }
+  | { type: 'session_update'; data: object }
   | { type: 'interaction_request'; data: { id: string; payload: PermissionCard } }
 
 export interface PermissionCard {
@@ -63,6 +64,18 @@ export interface PermissionCard {
     subjectLookupKeys?: string[]
     projectConfigPath?: string
   }
+}
+
+/** A control of the host's settings form. */
+export interface FormField {
+  path: string[]
+  type: 'string' | 'number' | 'boolean' | 'string[]' | 'select' | 'json'
+  label?: string
+  description?: string
+  placeholder?: string
+  /** What the control shows while the key is not set. It is not saved. */
+  defaultValue?: unknown
+  options?: { value: string; label?: string }[]
 }
 
 export type InputEvent = { type: 'message'; content: string | Entry[] } | { type: 'interrupt' } | { type: 'stop' }

@@ -10,6 +10,9 @@ const MAX_FIELD_CHARS = 200
 const BARE_KEY = /^[a-z][a-z0-9-]*$/i
 const PROJECT_CONFIG = '.oo.config.json'
 
+const ALLOW_KIND = 'allow_kind'
+const ONE_WORD = /^\w*$/
+
 const OPTIONS = [
   { value: 'allow_once', label: 'Allow once' },
   { value: 'allow_session', label: 'Allow for this session' },
@@ -22,18 +25,24 @@ const OPTIONS = [
 /**
  * @param {Question} question
  * @param {Pick<QueryOptions, 'sessionId' | 'runtime' | 'permissionMode'>} task
+ * @param {boolean} [takesOwnOptions] Whether the host hands back an answer that is not one of its six.
  * @returns {PermissionCard}
  */
-function permissionCard(question, { sessionId, runtime, permissionMode }) {
+function permissionCard(question, { sessionId, runtime, permissionMode }, takesOwnOptions = false) {
   const call = visible(`${question.toolName}: ${describeInput(question)}`)
   const reason = visible(question.reason)
-  const subjectKey = keyForHost(question, runtime)
-  const isForProject = subjectKey !== undefined && question.source === 'hostList'
+  const wholeTool = toolAskedAbout(question)
+  // Inside the host's server, a key lets it answer unasked, from what it has for that whole tool.
+  const subjectKey = wholeTool ?? (runtime === 'cli' ? question.subjectKey : undefined)
+  const options = OPTIONS.filter(({ value }) => wholeTool || !value.endsWith('_project'))
+  if (question.kind && takesOwnOptions) {
+    options.splice(2, 0, { value: ALLOW_KIND, label: `Allow every “${visible(question.kind)}” for this session` })
+  }
   return {
     sessionId,
     kind: 'permission',
     question: `Junie wants to use ${call}\nReason: ${reason}`,
-    options: OPTIONS.filter(({ value }) => isForProject || !value.endsWith('_project')),
+    options,
     permissionContext: {
       adapter: 'junie',
       currentMode: permissionMode,
@@ -42,21 +51,20 @@ function permissionCard(question, { sessionId, runtime, permissionMode }) {
       // The web UI shows this label, and neither the question nor the reasons.
       subjectLabel: `${call} — ${reason}`,
       ...(subjectKey && { subjectKey, subjectLookupKeys: [subjectKey] }),
-      ...(isForProject && { projectConfigPath: PROJECT_CONFIG })
+      ...(wholeTool && { projectConfigPath: PROJECT_CONFIG })
     }
   }
 }
 
 /**
- * The key under which the host files the answer. Its server also answers unasked, from what it has
- * for that whole tool, so there a question about anything narrower must carry no key.
+ * The host stores an answer for the project as a whole tool, whatever the card said. So a question
+ * about anything narrower, such as `Bash(docker:*)`, must not offer one.
  * @param {Question} question
- * @param {string | undefined} runtime
- * @returns {string | undefined}
+ * @returns {string | undefined} The tool's key, if only a bare entry of the host's `ask` list asks.
  */
-function keyForHost({ listEntries, subjectKey }, runtime) {
-  if (listEntries.length === 1 && BARE_KEY.test(listEntries[0])) return listEntries[0]
-  return runtime === 'cli' ? subjectKey : undefined
+function toolAskedAbout({ listEntries, source }) {
+  const [entry] = listEntries
+  return source === 'hostList' && listEntries.length === 1 && BARE_KEY.test(entry) ? entry : undefined
 }
 
 /**
@@ -93,14 +101,18 @@ function visible(text) {
 }
 
 /**
- * Whatever is not one of the six answers, such as `cancel`, denies this once. The host stores an
- * answer for the project itself, but the running session has already read its lists.
+ * Whatever is not an option, such as `cancel`, denies this once, and a sentence that the user typed
+ * goes to Junie as the reason. The host stores an answer for the project itself, but the running
+ * session has already read its lists.
  * @param {unknown} data
  * @returns {Approval}
  */
 function readAnswer(data) {
   const answer = String(Array.isArray(data) ? data[0] : data).trim()
-  if (!OPTIONS.some(({ value }) => value === answer)) return { decision: 'deny', scope: 'once' }
+  if (answer === ALLOW_KIND) return { decision: 'allow', scope: 'kind' }
+  if (!OPTIONS.some(({ value }) => value === answer)) {
+    return { decision: 'deny', scope: 'once', ...(!ONE_WORD.test(answer) && { reason: answer }) }
+  }
   return {
     decision: answer.startsWith('allow_') ? 'allow' : 'deny',
     scope: answer.endsWith('_once') ? 'once' : 'session'

@@ -4,15 +4,17 @@
 // the handle and the outbox.
 
 const { serveProtocol } = require('../generated/capabilities.json')
-const { taskEnv } = require('./context.cjs')
+const { isWebWorker, taskEnv } = require('./context.cjs')
 const { adapterError, messageOf } = require('./errors.cjs')
 const { Handle } = require('./handle.cjs')
+const { selectedModel } = require('./model-choice.cjs')
 const { Outbox } = require('./outbox.cjs')
 const { requirePlugins } = require('./plugins.cjs')
-const { Questions } = require('./questions.cjs')
+const { Questions, lateAnswerNotice } = require('./questions.cjs')
 const { ORDERLY_END, cleanUpAfter, crash, startServer } = require('./server.cjs')
 const { startRequest, styleOf } = require('./start.cjs')
 const { Transcript } = require('./transcript.cjs')
+const { withoutLabels } = require('./web-labels.cjs')
 
 /** @import { Call, Init, Response } from '../generated/serve' */
 /** @import { Context, HostEvent, QueryOptions, SessionHandle } from './host' */
@@ -22,7 +24,7 @@ const { Transcript } = require('./transcript.cjs')
 /**
  * @typedef {object} Run
  * @property {Context} ctx
- * @property {string} sessionId
+ * @property {QueryOptions} options
  * @property {Server} server
  * @property {Handle} handle
  * @property {Questions} questions
@@ -49,16 +51,18 @@ async function query(ctx, options) {
   const previous = running.get(key)
   if (previous?.handle.isEnding) await previous.gone
 
-  const outbox = new Outbox((event) => deliver(ctx, options, event), style === 'lingering')
-  const questions = new Questions(outbox, options)
+  const toHost = (/** @type {HostEvent} */ event) => deliver(ctx, options, event)
+  const outbox = new Outbox(isWebWorker(ctx.env) ? withoutLabels(toHost) : toHost, style === 'lingering')
+  const questions = new Questions(outbox, options, isWebWorker(ctx.env))
   const server = await startServer(ctx.env, style === 'direct')
   const handle = new Handle(server.send, outbox, style, plugins !== undefined)
-  const { started, gone } = route({ ctx, sessionId, server, handle, questions, plugins })
+  const { started, gone } = route({ ctx, options, server, handle, questions, plugins })
   running.set(key, { handle, gone })
   gone.then(() => running.get(key)?.handle === handle && running.delete(key))
   try {
     server.send(startRequest(ctx, options, style, plugins !== undefined))
-    outbox.send({ type: 'init', data: await (style === 'direct' ? started : withSignOfLife(started, outbox)) })
+    const init = await (style === 'direct' ? started : withSignOfLife(started, outbox))
+    outbox.send({ type: 'init', data: { ...init, model: selectedModel(options) } })
   } catch (error) {
     server.close()
     throw error
@@ -73,7 +77,10 @@ async function query(ctx, options) {
       if (handle.isEnding && input.type === 'message') ctx.logger?.warn?.('[junie] a message came after the end')
       handle.emit(input)
     },
-    respondInteraction: (id, data) => questions.answer(id, data),
+    respondInteraction: (id, data) => {
+      if (questions.isLate(id)) handle.onLateAnswer(lateAnswerNotice(data))
+      questions.answer(id, data)
+    },
     stop: () => handle.end('stopped'),
     kill: () => handle.end('killed')
   }
@@ -120,8 +127,8 @@ async function withSignOfLife(started, outbox) {
  * @returns {{ started: Promise<Init>, gone: Promise<void> }}
  */
 function route(run) {
-  const { ctx, sessionId, server, handle, questions } = run
-  const transcript = new Transcript((event) => handle.onEvent(event))
+  const { ctx, options, server, handle, questions } = run
+  const transcript = new Transcript((event) => handle.onEvent(event), options)
   /** @type {(init: Init) => void} */
   let succeed
   /** @type {(error: Error & { code: string }) => void} */
@@ -151,7 +158,7 @@ function route(run) {
   const gone = ended.then(async (how) => {
     // Unasked, the server ends in good order only after a signal, as from `oneworks stop`.
     if (how === ORDERLY_END) handle.end('killed')
-    else await cleanUpAfter(ctx.env, ctx.cwd, sessionId).catch(() => {})
+    else await cleanUpAfter(ctx.env, ctx.cwd, options.sessionId).catch(() => {})
     transcript.flush()
     fail(crash(how))
   })

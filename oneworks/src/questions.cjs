@@ -4,10 +4,11 @@
 
 const { randomUUID } = require('node:crypto')
 
+const { notice } = require('./notice.cjs')
 const { permissionCard, readAnswer } = require('./permission-card.cjs')
 
 /** @import { Approval, Question } from '../generated/serve' */
-/** @import { QueryOptions } from './host' */
+/** @import { HostEvent, QueryOptions } from './host' */
 /** @import { Outbox } from './outbox.cjs' */
 
 class Questions {
@@ -15,16 +16,21 @@ class Questions {
   #prefix = `junie-question-${randomUUID()}`
   /** @type {Map<string, (approval: Approval) => void>} */
   #open = new Map()
+  /** @type {Set<string>} */
+  #answered = new Set()
   #outbox
   #task
+  #takesOwnOptions
 
   /**
    * @param {Outbox} outbox
    * @param {QueryOptions} task
+   * @param {boolean} takesOwnOptions
    */
-  constructor(outbox, task) {
+  constructor(outbox, task, takesOwnOptions) {
     this.#outbox = outbox
     this.#task = task
+    this.#takesOwnOptions = takesOwnOptions
   }
 
   /**
@@ -36,8 +42,18 @@ class Questions {
     const id = `${this.#prefix}-${callId}`
     return new Promise((resolve) => {
       this.#open.set(id, resolve)
-      this.#outbox.send({ type: 'interaction_request', data: { id, payload: permissionCard(question, this.#task) } })
+      const payload = permissionCard(question, this.#task, this.#takesOwnOptions)
+      this.#outbox.send({ type: 'interaction_request', data: { id, payload } })
     })
+  }
+
+  /**
+   * The host cannot take a card back, so it may be answered after a timeout, even in a later run.
+   * @param {string} id
+   * @returns {boolean}
+   */
+  isLate(id) {
+    return !this.#open.has(id) && !this.#answered.has(id)
   }
 
   /**
@@ -48,6 +64,7 @@ class Questions {
   answer(id, data) {
     this.#open.get(id)?.(readAnswer(data))
     this.#open.delete(id)
+    this.#answered.add(id)
     this.#outbox.answered(id)
   }
 
@@ -59,4 +76,16 @@ class Questions {
   }
 }
 
-module.exports = { Questions }
+/**
+ * @param {unknown} data
+ * @returns {HostEvent | undefined} Nothing for a plain denial, which is what has happened anyway.
+ */
+function lateAnswerNotice(data) {
+  const { decision, reason } = readAnswer(data)
+  const closed = 'the question had already closed, so the call was denied and did not run.'
+  if (decision === 'allow') return notice('Too late', `${closed} Ask Junie to try it again.`)
+  // While a card is showing, the host takes whatever the user types for the answer to it.
+  return reason ? notice('Too late', `${closed} Junie did not get your message, so send it again: ${reason}`) : undefined
+}
+
+module.exports = { Questions, lateAnswerNotice }

@@ -2,7 +2,8 @@
 
 // Turns the host's task into the program's `start` line.
 
-const { isInsideHostServer, junieConfig, permissionLists } = require('./context.cjs')
+const { isInsideHostServer, isWebWorker, junieConfig, permissionLists } = require('./context.cjs')
+const { modelFor } = require('./model-choice.cjs')
 
 /** @import { Request } from '../generated/serve' */
 /** @import { Style } from './handle.cjs' */
@@ -20,6 +21,19 @@ function styleOf(ctx, options) {
 }
 
 /**
+ * Whether the host's `create` or `resume` can be believed. Its server says `resume` even for a
+ * session's first message, and `create` when a late answer to a card wakes an old session.
+ * @param {Context} ctx
+ * @param {QueryOptions} options
+ * @param {Style} style
+ * @returns {boolean}
+ */
+function knowsTheSession(ctx, { type, description }, style) {
+  if (type === 'resume') return style !== 'lingering'
+  return !isWebWorker(ctx.env) || Boolean(description?.trim())
+}
+
+/**
  * @param {Context} ctx
  * @param {QueryOptions} options
  * @param {Style} style
@@ -29,15 +43,15 @@ function styleOf(ctx, options) {
 function startRequest(ctx, options, style, hooks) {
   // In direct mode Junie has the screen, so the host shows neither cards nor labels.
   const isShownByHost = style !== 'direct'
+  const config = junieConfig(ctx)
   return {
     type: 'start',
     project: ctx.cwd,
     session: options.sessionId,
-    // The host's server says `resume` even for a session's first message.
-    continuation: style === 'lingering' && options.type === 'resume' ? 'auto' : options.type,
-    config: junieConfig(ctx),
+    continuation: knowsTheSession(ctx, options, style) ? options.type : 'auto',
+    config,
     mode: options.mode,
-    model: options.model,
+    model: modelFor(options, config.adapters.junie),
     effort: options.effort,
     permissionMode: options.permissionMode,
     permissions: permissionLists(ctx),

@@ -45,8 +45,8 @@ test('without a merged config, the lists of both layers count', async (t) => {
 
 test('an entry that cannot be enforced rejects the query and is named', async (t) => {
   for (const list of ['ask', 'deny']) {
-    const host = world(t, {}, { [list]: ['WebFetch(domain:example.invalid)'] })
-    await assert.rejects(host.query(GO), { code: 'junie_policy_invalid', message: /WebFetch\(domain:example\.invalid\)/ })
+    const host = world(t, {}, { [list]: ['Bash(git push'] })
+    await assert.rejects(host.query(GO), { code: 'junie_policy_invalid', message: /Bash\(git push/ })
   }
 })
 
@@ -135,6 +135,12 @@ test("the host's server gets no key with which to answer for more than was asked
   const { cards } = await host.turn({ ...GO, runtime: 'server', answers: ['deny_once', 'deny_once', 'deny_once'] })
   assert.deepEqual(cards.map((card) => card.payload.permissionContext.subjectKey), [undefined, undefined, 'Edit'])
   assert.deepEqual(cards.map((card) => offered(card).length), [4, 4, 6])
+})
+
+test("the project's answers are offered only for a whole tool, since that is what the host stores", async (t) => {
+  const host = scripted(t, {}, { ask: ['Bash(docker:*)', 'Edit'] }, bash('docker ps'), write('b'))
+  const { cards } = await host.turn({ ...GO, answers: ['deny_once', 'deny_once'] })
+  assert.deepEqual([offered(cards[0]), offered(cards[1]).length], [FOR_A_SESSION, 6])
 })
 
 for (const [name, act, code] of [

@@ -3,7 +3,8 @@
 const assert = require('node:assert/strict')
 const { test } = require('node:test')
 
-const { bash, calling, say, texts, until, world } = require('./world.cjs')
+const { notice } = require('../src/notice.cjs')
+const { bash, calling, codes, isNotice, notices, say, texts, until, world } = require('./world.cjs')
 
 const WRITE = 'Create the file `out.txt` containing `x`'
 
@@ -40,6 +41,40 @@ test("a step's name has nothing at which the host would cut it", async (t) => {
   host.script([{ Session: null }, step('npm run test:unit'), step('Open a__b.py'), { Finish: 'Done.' }])
   const names = toolUses(await host.turn({ description: 'go' })).map((item) => item.name)
   assert.deepEqual(names, ['adapter:junie:npm run test∶unit', 'adapter:junie:Open a_b.py'])
+})
+
+test("a step's true text is in the input, where the title would garble it", async (t) => {
+  const host = world(t)
+  const names = ["python3 -c 'print(__name__)'", 'node getUser.js', 'Opened file']
+  host.script([{ Session: null }, ...names.map((name) => ({ Step: { name, details: 'd' } })), { Finish: 'Done.' }])
+  const inputs = toolUses(await host.turn({ description: 'go' })).map((item) => item.input)
+  assert.deepEqual(inputs, [{ command: names[0], details: 'd' }, { command: names[1], details: 'd' }, { details: 'd' }])
+})
+
+test('warnings are in the transcript before the answer, even one that comes after it', async (t) => {
+  const host = world(t, {}, { deny: ['Write'] })
+  host.script(calling({ name: 'Write', input: { file_path: 'a', content: 'x' } }, bash('sleep 60 >/dev/null 2>&1 &')))
+  const seen = await host.turn({ description: 'go' })
+  assert.deepEqual(codes(seen).slice(-2), ['junie_tool_denied', 'junie_processes_ended'])
+  assert.equal(notices(seen).length, codes(seen).length)
+  assert.match(notices(seen).at(-2), /^\*\*Warning:\*\* denied Write/)
+  const last = seen.events.findLast((event) => event.type === 'message')
+  assert.deepEqual([last.data.content, stopOf(seen).data], ['Done.', last.data])
+  assert(seen.events.filter(isNotice).every(({ data }) => data.createdAt <= last.data.createdAt))
+})
+
+test("the decoder's diagnostics stay out of the transcript", async (t) => {
+  const host = world(t)
+  host.script([{ Session: null }, { Stdout: { bytes: { Text: 'a banner\n{"type":"novel"}\n' }, chunk: 4096 } }, { Finish: 'Done.' }])
+  const seen = await host.turn({ description: 'go' })
+  assert.deepEqual(codes(seen).slice(-2), ['junie_protocol_noise', 'junie_protocol_unknown_event'])
+  assert.equal(notices(seen).length, codes(seen).length - 2)
+})
+
+test('what a warning quotes stays text', () => {
+  const shown = (text) => notice('Warning', text).data.content[0].text.replace('**Warning:** ', '')
+  assert.equal(shown('denied `rm __a__` in __b__'), 'denied `rm __a__` in \\_\\_b\\_\\_')
+  assert.equal(shown('![x](y)\n<img> `'), '!\\[x\\](y) \\<img\\> \\`')
 })
 
 test('one label is said again while a question is open, then names the running tool', async (t) => {

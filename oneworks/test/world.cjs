@@ -89,6 +89,7 @@ function world(t, junie = {}, permissions = undefined) {
       write('server/package.json', JSON.stringify({ name }))
       ctx.env.__ONEWORKS_PROJECT_PACKAGE_DIR__ = at('server')
     },
+    runAsWebWorker: () => void (ctx.env.__ONEWORKS_RUNTIME_PROTOCOL_CONSUMER__ = '1'),
     script: (actions) => write('bin/fake-junie.script.json', JSON.stringify({ actions })),
     record: () => fs.readFileSync(at('bin/fake-junie.record.jsonl'), 'utf8'),
     ready: () => until(() => fs.existsSync(at('project/ready')))
@@ -116,5 +117,7 @@ const calling = (...calls) => [{ Session: null }, ...calls.map((call) => ({ Tool
 const codes = ({ events }) => events.filter((event) => event.type === 'error').map((event) => event.data.code)
 const contents = ({ events }) => events.filter((event) => event.type === 'message').map((event) => event.data.content)
 const texts = (seen) => contents(seen).filter((content) => typeof content === 'string')
+const isNotice = (event) => event.data?.role === 'system'
+const notices = ({ events }) => events.filter(isNotice).map((event) => event.data.content[0].text)
 
-module.exports = { HANG, KEY, adapter, bash, calling, codes, isAlive, say, texts, until, world }
+module.exports = { HANG, KEY, adapter, bash, calling, codes, isAlive, isNotice, notices, say, texts, until, world }

@@ -16,6 +16,7 @@ use crate::status::Status;
 use crate::view::print;
 
 pub(crate) fn capabilities() -> Result<Status, Error> {
+    let diagnostics = junie_codes::ALL.iter().filter(|code| code.is_diagnostic());
     print_json(&json!({
         "adapter": "junie",
         "version": env!("CARGO_PKG_VERSION"),
@@ -30,6 +31,7 @@ pub(crate) fn capabilities() -> Result<Status, Error> {
         "sandboxModes": names(SandboxMode::ALL),
         "shares": names(Share::ALL),
         "authVariables": AUTH_VARIABLES,
+        "diagnostics": diagnostics.map(|code| code.name).collect::<Vec<_>>(),
         "hooks": {
             "SessionStart": true,
             "PreToolUse": true,
