@@ -30,6 +30,12 @@ pub enum Error {
         other_profiles(.0)
     )]
     ModelProfileMissing(Vec<String>),
+    /// The attachment of this name is over its size limit.
+    #[error(
+        "the attachment `{0}` is over {limit} MiB; put it in the project, and name its path in the message",
+        limit = crate::Attachment::MAX_BYTES >> 20
+    )]
+    AttachmentTooLarge(String),
     /// One of a project's own files is wrong.
     #[error("{}: {cause}", path.display())]
     InFile {
@@ -55,6 +61,7 @@ impl Error {
                 junie_codes::MODEL_PROFILE_INVALID
             }
             Self::ModelProfileMissing(_) => junie_codes::MODEL_INVALID,
+            Self::AttachmentTooLarge(_) => junie_codes::ATTACHMENT_TOO_LARGE,
             Self::InFile { cause, .. } => cause.code(),
             Self::ConfigTooComplex => junie_codes::CONFIG_INVALID,
         }

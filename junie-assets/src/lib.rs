@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod assets;
+mod attachments;
 mod error;
 mod links;
 mod mcp;
@@ -13,6 +14,7 @@ mod request;
 mod stage;
 
 pub use assets::Assets;
+pub use attachments::Attachment;
 pub use error::Error;
 pub use links::Link;
 pub use mcp::{McpServers, McpToolLists};

@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use crate::assets::Assets;
+use crate::attachments::Attachment;
 use crate::passed::Passed;
 
 const PLAN_INSTRUCTION: &str = "You are in read-only plan mode, and this is mandatory. Study the project \
@@ -15,6 +16,8 @@ const PLAN_INSTRUCTION: &str = "You are in read-only plan mode, and this is mand
 pub struct Staging {
     /// The host's selection.
     pub assets: Assets,
+    /// The files that came with the prompt.
+    pub attachments: Vec<Attachment>,
     /// Whether the guidelines begin with the instruction to plan only.
     pub plan: bool,
     /// Further paragraphs for the guidelines. They follow the system prompt.

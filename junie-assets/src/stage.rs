@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use crate::error::Error;
 use crate::request::Staging;
-use crate::{links, native_config};
+use crate::{attachments, links, native_config};
 
 /// Where a turn's files are.
 #[derive(Debug)]
@@ -27,8 +27,8 @@ pub struct Staged {
     pub models: Option<PathBuf>,
     /// An empty folder, to stand in for the user's extensions.
     pub extensions: PathBuf,
-    /// What the skills and agents link to, which a sandbox must keep readable. The paths are
-    /// absolute, and the links in them are not resolved.
+    /// What a sandbox must keep readable: the attachments, and what the skills and agents link to.
+    /// The paths are absolute, and the links in them are not resolved.
     pub sources: Vec<PathBuf>,
     /// What was left out, and why.
     pub warnings: Vec<Problem>,
@@ -63,6 +63,8 @@ impl Staging {
             warnings: Vec::new(),
         };
         staged.link_assets(self)?;
+        let attached = attachments::write_all(&self.attachments, dir, secrets)?;
+        staged.sources.extend(attached);
         staged.write_models(dir, self, secrets)?;
         staged.write_servers(project, self, secrets)?;
         staged.warnings = scrubbed(staged.warnings, secrets);

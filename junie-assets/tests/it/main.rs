@@ -5,6 +5,7 @@
 )]
 
 mod assets;
+mod attachments;
 mod mcp;
 mod models;
 mod staging;

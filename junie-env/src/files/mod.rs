@@ -32,11 +32,16 @@ pub fn create_dir(folder: &Path) -> Result<(), FileError> {
 
 /// Replaces the file in one step, so that a link in its place is not followed either.
 pub fn write(file: &Path, content: &str, durability: Durability) -> Result<(), FileError> {
+    write_bytes(file, content.as_bytes(), durability)
+}
+
+/// As [`write()`], for content that need not be text.
+pub fn write_bytes(file: &Path, content: &[u8], durability: Durability) -> Result<(), FileError> {
     let folder = file.parent().unwrap_or(Path::new("."));
     create_dir(folder)?;
     let replace = || -> io::Result<()> {
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.as_file_mut().write_all(content.as_bytes())?;
+        draft.as_file_mut().write_all(content)?;
         if durability == Durability::Synced {
             draft.as_file().sync_all()?;
         }

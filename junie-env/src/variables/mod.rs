@@ -2,6 +2,7 @@
 
 mod auth;
 mod child;
+mod host_task;
 mod jvm;
 mod locators;
 mod names;
@@ -11,6 +12,7 @@ mod vars;
 
 pub use auth::{AUTH_VARIABLES, key_variables};
 pub use child::{ChildEnv, TurnSecrets};
+pub use host_task::HostTask;
 pub(crate) use names::project_entry;
 pub use names::{BASIC_VARIABLES, PassedSecret, PassedVariable};
 pub use network::{NetworkConfig, Proxy};

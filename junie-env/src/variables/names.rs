@@ -20,6 +20,10 @@ pub(super) const PROJECT_ENTRIES: &[&str] = &[
     "CONFIG_DIR", "CONFIG_DIR_RESOLVE_CWD", "PACKAGE_DIR", "CLI_PACKAGE_DIR", "NODE_PATH", "CTX_ID",
     "SESSION_ID", "RUN_TYPE", "PERMISSION_MODE", "SERVER_HOST", "SERVER_PORT",
     "ENABLE_BUILTIN_PERMISSION_HOOKS",
+    // These tell `oneworks mem` which chat it is in. The key is the channel's name in the config.
+    "CHANNEL_MEMORY_ROOT", "CHANNEL_CONTEXT_PATH", "CHANNEL_TYPE", "CHANNEL_KEY", "CHANNEL_LINK",
+    "CHANNEL_ENTITY", "CHANNEL_SESSION_TYPE", "CHANNEL_ID", "CHANNEL_SENDER_ID", "CHANNEL_THREAD_ID",
+    "CHANNEL_THREAD_KEY", "CHANNEL_CONVERSATION_STATE_ID", "CHANNEL_CHILD_RUN_ID",
 ];
 
 /// Each with its place under the isolated home.
@@ -54,6 +58,9 @@ impl TryFrom<String> for PassedVariable {
     type Error = Error;
 
     fn try_from(name: String) -> Result<Self, Error> {
+        if (PROJECT_ENTRIES.iter()).any(|entry| project_entry(entry) == name) {
+            return Ok(Self(name));
+        }
         check_passable(&name)?;
         if is_credential_name(&name) {
             return Err(Error::SettingInvalid(
@@ -107,6 +114,8 @@ fn check_passable(name: &str) -> Result<(), Error> {
     let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"_()".contains(&byte);
     let objection = if name.is_empty() || !name.bytes().all(is_name_byte) {
         "give a variable's name alone, without a value or a wildcard"
+    } else if name.to_ascii_uppercase().starts_with("__ONEWORKS") {
+        "Junie gets those of One Works' own variables that its commands need, and the others would lead them into the host's state; remove it from the list"
     } else if is_owned(&name.to_ascii_uppercase()) {
         "the adapter sets this variable itself; remove it from the list"
     } else {
@@ -127,5 +136,5 @@ fn is_owned(name: &str) -> bool {
         .chain(HOMES)
         .chain(JVM_OVERRIDES)
         .chain(XDG_FOLDERS.map(|(name, _)| name));
-    name.starts_with("JUNIE_") || name.starts_with("__ONEWORKS") || owned.any(|owned| owned == name)
+    name.starts_with("JUNIE_") || owned.any(|owned| owned == name)
 }
