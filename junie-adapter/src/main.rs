@@ -8,6 +8,7 @@ mod run;
 mod serve;
 mod signals;
 mod status;
+mod trust;
 mod usage;
 mod view;
 

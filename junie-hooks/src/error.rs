@@ -26,7 +26,7 @@ pub enum Error {
         program: String,
     },
     /// A sandboxed Junie could have written the program or the script of `policy.command`.
-    #[error("`policy.command` cannot be trusted: {0}; move it out of that folder")]
+    #[error("`policy.command`: {0}; move it out of that folder")]
     CommandUntrusted(#[source] junie_trust::Error),
     /// An entry of the host's lists cannot be enforced.
     #[error("{0}")]

@@ -124,7 +124,10 @@ impl<'s> Search<'s> {
     }
 
     async fn users_own(&self, path: &Path) -> Result<Cli, Error> {
-        self.settings.writable.check("Junie's program", path)?;
+        // A mistyped path gets the plainer message.
+        if path.exists() {
+            self.settings.writable.check("Junie's program", path)?;
+        }
         let stores = match self
             .layouts()
             .find(|layout| path.starts_with(layout.home()))

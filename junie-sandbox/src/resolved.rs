@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::route::{Route, Routes};
+use junie_trust::{Route, Routes};
+
 use crate::{Access, Closed, Error, Plan};
 
 /// Everybody can read these by design, and they have too many entries to grant one by one.
@@ -42,7 +43,7 @@ impl Resolved {
         let mut routes = Routes::default();
         let mut found = Vec::new();
         for &(ref path, rule) in rules {
-            let route = routes.of(path)?;
+            let route = routes.of(path).map_err(|cause| Error::rule(path, cause))?;
             let is_secret = rule == Rule::HideSecret;
             if is_secret && !can_be_secret(&route.real) {
                 continue;
@@ -65,6 +66,11 @@ impl Resolved {
     /// Adds rules that give way to the present ones for the same path.
     pub(crate) fn add_weaker(&mut self, earlier: Self) {
         self.0.splice(..0, earlier.0);
+    }
+
+    /// The writable paths that nothing trusted can close.
+    pub(crate) fn always_writable(&self) -> Vec<&Path> {
+        self.paths(&[Rule::Write])
     }
 
     pub(crate) fn plan(&self) -> Result<Plan, Error> {

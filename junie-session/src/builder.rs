@@ -111,6 +111,20 @@ impl SessionBuilder {
         self
     }
 
+    /// The files that the host would take a config from without being told to, whether or not they
+    /// exist. A turn is refused if its sandbox would let Junie write one.
+    pub fn user_configs(mut self, files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        self.options.user_configs = files.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// The files that the host has read into the prompt or the assets. A turn is refused if a link
+    /// that Junie could have made leads one of them to something that its sandbox hides.
+    pub fn named_files(mut self, files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        self.options.named_files = files.into_iter().map(Into::into).collect();
+        self
+    }
+
     /// The system prompt, MCP servers, skills and agents.
     pub fn assets(mut self, assets: Assets) -> Self {
         self.options.assets = assets;

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use junie_env::Vars;
-use junie_hooks::{Gate, GateBuilder, HookContext, Policy};
+use junie_hooks::{Gate, GateBuilder, HookContext, Policy, Relay};
 use junie_policy::{Places, Preset};
 use junie_protocol::PermissionMode;
 
+use crate::Error;
 use crate::redactor::Redactor;
 use crate::sandbox::Setup;
 use crate::settings::Settings;
@@ -50,11 +51,38 @@ pub(crate) fn policy(
         .places(setup.describe(places(settings, vars)))
         .mode(list_mode(options.permission_mode))
         .tools(options.tools.clone())
-        .plan_mode(is_plan)
-        .command_env(vars.without_keys(&redactor.keys).iter());
+        .plan_mode(is_plan);
+    let policy = with_commands(policy, settings, &vars.without_keys(&redactor.keys), setup);
     match options.assets.mcp_servers.tool_lists() {
         lists if lists.is_empty() => policy,
         lists => policy.deny_tools(move |tool| lists.denial(tool)),
+    }
+}
+
+fn with_commands(policy: Policy, settings: &Settings, vars: &Vars, setup: &Setup) -> Policy {
+    let vars = setup.distrusted().environment(vars.iter());
+    let policy = policy.command_env(vars.iter().map(|(name, value)| (&**name, &**value)));
+    match setup.trust.commands.clone() {
+        commands if commands.is_empty() => policy,
+        commands => policy.trusted_commands(commands, &settings.dir.policy()),
+    }
+}
+
+/// Opens the gate, with what it needs in the session's folder.
+pub(crate) fn open(gate: GateBuilder, settings: &Settings, setup: &Setup) -> Result<Gate, Error> {
+    if !setup.trust.commands.is_empty() {
+        junie_env::files::create_dir(&settings.dir.policy())?;
+    }
+    Ok(gate.open(&relay(settings, setup)?)?)
+}
+
+/// The adapter may lie in the project, where Junie could replace it and answer its own hooks.
+fn relay(settings: &Settings, setup: &Setup) -> Result<Relay, junie_hooks::Error> {
+    let relay = &settings.boundaries.relay;
+    let program = relay.program()?;
+    match setup.distrusted().check("the relay", &program) {
+        Ok(()) => Ok(relay.clone()),
+        Err(_) => relay.copied_to(&settings.dir.assets("relay")),
     }
 }
 

@@ -26,6 +26,8 @@ pub(crate) struct Options {
     pub(crate) permissions: Lists,
     pub(crate) tools: ToolFilter,
     pub(crate) guard_files: Vec<PathBuf>,
+    pub(crate) user_configs: Vec<PathBuf>,
+    pub(crate) named_files: Vec<PathBuf>,
     pub(crate) assets: Assets,
     pub(crate) asset_diagnostics: Vec<Value>,
     pub(crate) runtime: Option<String>,

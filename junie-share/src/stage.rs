@@ -48,7 +48,7 @@ impl Sharing {
             return Ok(Shared::default());
         }
         let mut user = User::new(ambient, project)?;
-        user.also_project = &self.also_project;
+        user.add_to_project(&self.also_project);
         let mut plan = Plan {
             user: &user,
             credentials: &Credentials::new(child.secrets(ambient).known),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use junie_env::{Platform, Vars, real_home};
+use junie_trust::Writable;
 
 use crate::error::Error;
 
@@ -11,8 +12,8 @@ pub(crate) struct User<'a> {
     vars: &'a Vars,
     pub(crate) home: PathBuf,
     pub(crate) project: &'a Path,
-    /// The checkout around the project, and the folders that the user added to it.
-    pub(crate) also_project: &'a [PathBuf],
+    /// The project, the checkout around it, and the folders that the user added to it.
+    whole_project: Writable,
     /// The `HOME` that a host has put in the real one's place.
     substitute: Option<&'a Path>,
 }
@@ -24,13 +25,15 @@ impl<'a> User<'a> {
         let substitute = named
             .map(Path::new)
             .filter(|named| !home.starts_with(named));
-        Ok(Self {
+        let mut user = Self {
             vars,
             home,
             project,
-            also_project: &[],
+            whole_project: Writable::default(),
             substitute,
-        })
+        };
+        user.add_to_project(&[]);
+        Ok(user)
     }
 
     pub(crate) fn platform(&self) -> Platform {
@@ -121,37 +124,39 @@ impl<'a> User<'a> {
         }
     }
 
-    /// Whether a path is the project's.
+    /// Whether a path is the project's, or leads through it, as the link of a dotfile manager may.
     pub(crate) fn is_in_project(&self, path: &Path) -> bool {
-        let mut others = self.also_project.iter();
-        self.is_in(self.project, path) || others.any(|folder| self.is_in(folder, path))
+        self.whole_project.may_have_changed(path)
     }
 
-    /// Whether a path is in `folder`. If that holds the whole home, none counts.
-    pub(crate) fn is_in(&self, folder: &Path, path: &Path) -> bool {
-        path.starts_with(folder) && !self.home.starts_with(folder)
+    /// Counts `folders` as the project's too.
+    pub(crate) fn add_to_project(&mut self, folders: &[PathBuf]) {
+        let folders = folders.iter().map(PathBuf::as_path).chain([self.project]);
+        self.whole_project = self.writable(folders);
+    }
+
+    /// A folder that holds the whole home does not count.
+    pub(crate) fn writable<'f>(&self, folders: impl IntoIterator<Item = &'f Path>) -> Writable {
+        let holds_home = |folder: &&Path| Writable::new([folder]).may_have_changed(&self.home);
+        Writable::new(folders.into_iter().filter(|folder| !holds_home(folder)))
     }
 
     /// A program on `PATH`. One in the project may be Junie's work, and does not count.
     pub(crate) fn program(&self, name: &str) -> Option<PathBuf> {
-        self.program_outside(name, &[])
+        let found = (self.whole_project).find_program(name, self.vars.get("PATH")?);
+        found.ok()?
     }
 
-    /// Like [`User::program`], and in none of the folders `also`.
-    pub(crate) fn program_outside(&self, name: &str, also: &[&str]) -> Option<PathBuf> {
-        let folders = std::env::split_paths(self.vars.get("PATH")?)
-            .filter(|folder| folder.is_absolute())
-            .filter(|folder| !self.is_in_project(folder))
-            .filter(|folder| !also.iter().any(|other| folder.starts_with(other)));
-        let endings: &[&str] = match self.platform() {
-            Platform::Windows => &[".exe", ".cmd", ".bat"],
-            Platform::Linux | Platform::MacOs => &[""],
-        };
-        folders
-            .flat_map(|folder| {
-                let file = move |ending| folder.join(format!("{name}{ending}"));
-                endings.iter().map(file)
-            })
-            .find(|file| file.is_file())
+    /// A program to run outside the sandbox, which also opens the shared temporary folders.
+    pub(crate) fn trusted_program(&self, name: &str) -> Option<PathBuf> {
+        let found = (self.whole_project).find_system_program(name, self.vars.get("PATH")?);
+        let shared = self.writable(["/tmp", "/dev/shm"].map(Path::new));
+        found.filter(|program| !shared.may_have_changed(program))
+    }
+
+    /// `PATH` for such a program.
+    pub(crate) fn trusted_path(&self) -> Vec<(String, String)> {
+        let path = self.vars.get("PATH").map(|path| ("PATH", path));
+        self.whole_project.environment(path)
     }
 }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 pub enum Error {
     /// The file, or a link on the way to it, lies in a writable folder.
     #[error(
-        "{what} {} is used outside the sandbox, but the agent could have written it, because {} lies in {}",
-        path.display(), if step == path { "it".into() } else { step.to_string_lossy() }, folder.display()
+        "{what} {} {} {}, where a sandboxed Junie can write, so it is not trusted",
+        path.display(), if step == path { "lies in" } else { "leads through a link into" }, folder.display()
     )]
     Writable {
         /// What the file is for, such as `the config`.
         what: String,
-        /// The file, as it was named.
+        /// The file, by its whole path.
         path: PathBuf,
         /// The link or the file that the agent can replace.
         step: PathBuf,
@@ -20,7 +20,7 @@ pub enum Error {
     },
     /// A link in a writable folder leads to something that the agent may not read.
     #[error(
-        "{} is a link that the agent could have made, and it leads to {}, which the sandbox hides",
+        "{} is a link that Junie could have made, and it leads to {}, which the sandbox hides",
         link.display(), target.display()
     )]
     LinkToHidden {

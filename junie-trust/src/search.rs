@@ -36,8 +36,11 @@ impl Writable {
         if !name.contains(std::path::is_separator) {
             return self.find_program(name, search_path);
         }
-        self.check_program("the program", &folder.join(name))?;
-        Ok(programs_in(name, [folder.to_owned()]).next())
+        let found = programs_in(name, [folder.to_owned()]).next();
+        if let Some(program) = &found {
+            self.check_program("the program", program)?;
+        }
+        Ok(found)
     }
 
     /// The first program called `name` on `search_path` that the agent cannot have written, or

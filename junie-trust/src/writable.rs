@@ -57,7 +57,7 @@ impl Writable {
             if let Some(folder) = self.folders.iter().find(|it| step.starts_with(it)) {
                 return Err(Error::Writable {
                     what: what.to_owned(),
-                    path: path.to_owned(),
+                    path: std::path::absolute(path).unwrap_or_default(),
                     step: step.clone(),
                     folder: folder.clone(),
                 });

@@ -81,7 +81,7 @@ fn a_command_runs_only_what_the_agent_cannot_write() {
         ("nowhere", "missing"),
         ("only", "refused"),
         ("./guard", "refused"),
-        ("./not-yet", "refused"),
+        ("./nowhere", "missing"),
         ("out/guard", "refused"),
         ("linked", "refused"),
         ("installed", "refused"),

@@ -22,7 +22,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("document", &[]),
     ("store", &["protocol", "scrub", "env"]),
     ("assets", &["protocol", "scrub", "env", "document"]),
-    ("share", &["protocol", "scrub", "env", "document"]),
+    ("share", &["protocol", "scrub", "env", "document", "trust"]),
     (
         "config",
         &[
@@ -30,7 +30,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
         ],
     ),
     ("process", &[]),
-    ("sandbox", &["process", "git", "credentials"]),
+    ("sandbox", &["process", "git", "credentials", "trust"]),
     ("network", &["process"]),
     ("checks", &["scrub", "process"]),
     ("snapshot", &["trust"]),

@@ -69,6 +69,13 @@ impl SetupArgs {
             .or_else(|| from_variable().map(PathBuf::from))
     }
 
+    /// Each place where a user config would be read, whether or not there is one.
+    pub(crate) fn user_configs(&self) -> Vec<PathBuf> {
+        let folder = user_config_folder().ok().filter(|_| !self.no_user_config);
+        let files = folder.map(|folder| USER_CONFIGS.map(|name| folder.join(name)));
+        files.into_iter().flatten().collect()
+    }
+
     /// The files that the settings come from, the most general first.
     pub(crate) fn config_files(&self) -> Vec<PathBuf> {
         let named = self.named_config();

@@ -146,6 +146,11 @@ impl SettingFlag {
 pub(crate) struct SettingFlags(ArgMatches);
 
 impl SettingFlags {
+    /// The file of `--output-schema`, of which the config gets only the content.
+    pub(crate) fn schema_file(&self) -> Option<&String> {
+        self.0.get_one("output-schema")
+    }
+
     pub(crate) fn lay_over(&self, mut layers: ConfigLayers) -> Result<ConfigLayers, Error> {
         for flag in FLAGS {
             let Some(value) = flag.value(&self.0)? else {

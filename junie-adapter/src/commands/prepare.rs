@@ -12,6 +12,7 @@ use serde_json::json;
 use crate::cli::SetupArgs;
 use crate::signals::Interrupts;
 use crate::status::Status;
+use crate::trust;
 use crate::view::status_line::StatusLine;
 use crate::view::text::printable;
 use crate::view::{print, problem_line, say};
@@ -62,7 +63,10 @@ async fn provide(
     for warning in config.warnings() {
         say(&problem_line(warning, secrets));
     }
-    let installer = args.installer(&config, Path::new("."));
+    let folder = Path::new(".");
+    trust::check_user_config(args, folder)?;
+    let installer = args.installer(&config, folder);
+    let installer = installer.outside(trust::where_junie_worked(&config, folder)?);
     let installer = installer.on_progress(move |progress| status_line.install(progress));
     Ok(installer.provide(&ProcessEnv.vars()).await?)
 }

@@ -20,8 +20,10 @@ pub(super) async fn check(args: &DoctorArgs, report: &mut Report) -> Option<(Con
     let config = config(args, report);
     let mut cli = None;
     if let Some(config) = &config {
-        let inspected = args.setup.installer(config, &project).inspect(&vars).await;
-        cli = junie(inspected, report);
+        let subject = commands::Subject::new(args, config, &project, &vars);
+        let installer = args.setup.installer(config, &project);
+        let installer = installer.outside(subject.distrusted(args).await);
+        cli = junie(installer.inspect(&vars).await, report);
         report.add(Check::of("credentials", credentials(config, &vars)));
     } else {
         for name in ["cli", "version", "credentials"] {
@@ -35,12 +37,7 @@ pub(super) async fn check(args: &DoctorArgs, report: &mut Report) -> Option<(Con
     report.add(hooks::check(&project, &vars).await);
     if let Some(config) = &config {
         if let Ok(state_dir) = args.place.state_dir() {
-            let subject = commands::Subject {
-                config,
-                config_files: args.setup.config_files(),
-                project: &project,
-                vars: &vars,
-            };
+            let subject = commands::Subject::new(args, config, &project, &vars);
             commands::check(&subject, &state_dir, report).await;
         }
         project_assets(config, &project, report);
@@ -63,7 +60,8 @@ fn project_assets(config: &Config, project: &Path, report: &mut Report) {
 }
 
 fn config(args: &DoctorArgs, report: &mut Report) -> Option<Config> {
-    let loaded = args.setup.load_config();
+    let loaded = crate::trust::check_user_config(&args.setup, &args.place.project())
+        .and_then(|()| args.setup.load_config());
     let files = args.setup.config_files();
     let files: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
     let source = match files.join(", then ") {

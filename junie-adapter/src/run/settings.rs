@@ -6,13 +6,14 @@ use junie_assets::{Assets, Link, McpServers};
 use junie_document::MAX_DOCUMENT_BYTES;
 use junie_process::{Child, Command, Launcher, SystemLauncher};
 use junie_protocol::Mode;
-use junie_session::{Continuation, Error, Session, SessionBuilder};
+use junie_session::{ConfigLayers, Continuation, Error, Session, SessionBuilder};
 use junie_store::StoredSession;
 
 use super::prompt::{self, prose};
 use super::question::TerminalApprover;
 use crate::cli::RunArgs;
 use crate::inputs::Input;
+use crate::trust;
 use crate::view::status_line::StatusLine;
 
 pub(super) fn builder(
@@ -41,6 +42,10 @@ pub(super) fn builder(
         None if continuation == Continuation::Auto => None,
         None => Some(StoredSession::latest(&state_dir, &project)?.name().clone()),
     };
+    let of_flags = args.settings.lay_over(ConfigLayers::default())?.build();
+    if !of_flags.is_ok_and(|flags| flags.sandbox.mode.is_some()) {
+        trust::check_user_config(&args.setup, &project)?;
+    }
     let progress = status_line.clone();
     let installer = args.setup.installer(&config, &project);
     let has_person = !args.setup.json && mode != Mode::Direct;
@@ -51,6 +56,8 @@ pub(super) fn builder(
         .cli(installer.on_progress(move |step| progress.install(step)))
         .config(config)
         .guard_files(args.setup.config_files())
+        .user_configs(args.setup.user_configs())
+        .named_files(named_files(args))
         .mode(mode)
         .permission_mode(permission_mode)
         .assets(assets(args)?)
@@ -66,6 +73,13 @@ pub(super) fn builder(
         builder = builder.launcher(StdoutToStderr);
     }
     Ok(builder)
+}
+
+/// The files that are read here for Junie. The session knows of those that the config names.
+fn named_files(args: &RunArgs) -> impl Iterator<Item = &Path> {
+    let files = args.attach.iter().chain(&args.mcp_config);
+    let files = files.chain(&args.system_prompt_file).map(Path::new);
+    files.chain(args.settings.schema_file().map(Path::new))
 }
 
 /// Keeps Junie's own text from landing between the events.

@@ -44,7 +44,8 @@ fn planted(script: impl Fn(Script) -> Script) -> World {
             .tool(ToolCall::bash(&format!("true '{all}'"))),
     ));
     world.fake.record(false);
-    let log = "../tmp/hook.log";
+    let log = world.path("tmp/hook.log");
+    let log = log.to_str().unwrap();
     let logger = Helper::new().append_input(log).append_env(log);
     let config = json!({
         CANARY: 1,

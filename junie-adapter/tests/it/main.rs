@@ -44,6 +44,9 @@ mod shell_startup;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod toolchains;
+// It needs Landlock.
+#[cfg(target_os = "linux")]
+mod trust;
 // The workflows are Bash, for Linux runners.
 #[cfg(unix)]
 mod workflows;

@@ -32,8 +32,17 @@ fn turn(world: &World) -> Ran {
     world.turn(&[WRITE, "--config=policy.json"])
 }
 
+/// A file that the command has written in its working folder.
+fn of_command(world: &World, name: &str) -> String {
+    let folder = match junie_sandbox::is_available() {
+        true => world.path("my state/caches/adapter-junie/sessions/s/policy"),
+        false => world.path("project"),
+    };
+    fs::read_to_string(folder.join(name)).unwrap()
+}
+
 fn logged(world: &World) -> Vec<Value> {
-    let log = fs::read_to_string(world.in_project("events.log")).unwrap();
+    let log = of_command(world, "events.log");
     serde_json::Deserializer::from_str(&log)
         .into_iter()
         .map(Result::unwrap)
@@ -109,7 +118,7 @@ fn ask_reaches_junie_only_if_it_is_passed_on() {
 }
 
 #[test]
-fn a_command_sees_each_event_in_the_project_and_no_key() {
+fn a_command_sees_each_event_of_the_project_and_no_key() {
     let world = with_policy(Script::new(), running(logger().append_env("env.log")));
     turn(&world).ok();
     assert_eq!(
@@ -129,11 +138,7 @@ fn a_command_sees_each_event_in_the_project_and_no_key() {
             .iter()
             .all(|event| event["sessionId"] == "s" && real(&event["cwd"]) == project)
     );
-    assert!(
-        !fs::read_to_string(world.in_project("env.log"))
-            .unwrap()
-            .contains(KEY)
-    );
+    assert!(!of_command(&world, "env.log").contains(KEY));
     assert!(world.fake.runs()[0].config.as_ref().unwrap()["hooks"]["PermissionRequest"].is_null());
 }
 

@@ -53,6 +53,11 @@ impl SessionDir {
         self.root().join("cache")
     }
 
+    /// The working folder of a policy command in a sandboxed turn. Junie cannot write there.
+    pub fn policy(&self) -> PathBuf {
+        self.root().join("policy")
+    }
+
     /// Where the policy gate's socket lies during a turn. Junie must not be able to write there.
     pub fn gate(&self) -> PathBuf {
         self.root().join("gate")

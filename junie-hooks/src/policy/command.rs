@@ -21,8 +21,10 @@ const SYSTEM_PATH: &str = "/bin:/usr/bin";
 #[derive(Clone, Default)]
 pub(crate) struct Launch {
     pub(crate) vars: Vec<(String, String)>,
-    /// With a sandbox, these run in place of the config's own words, and outside the project.
+    /// With a sandbox, these run in place of the config's own words.
     pub(crate) trusted: Option<Vec<TrustedCommand>>,
+    /// `None` stands for the project.
+    pub(crate) folder: Option<PathBuf>,
 }
 
 impl PolicyConfig {
@@ -61,7 +63,7 @@ pub(crate) async fn ask(
     let command = Command::new(program(words, launch, project)?)
         .args(words.iter().skip(1))
         .envs(launch.vars.iter().cloned())
-        .current_dir(launch.trusted.as_ref().map_or(project, |_| Path::new("/")));
+        .current_dir(launch.folder.as_deref().unwrap_or(project));
     let captured = command
         .stdin(line)
         .capture_limit(MAX_ANSWER_BYTES)

@@ -114,9 +114,10 @@ impl Policy {
         self
     }
 
-    /// Runs these in place of the config's commands, and in the root folder, so that they pick up
+    /// Runs these in place of the config's commands, and in `folder`, so that they pick up
     /// none of the project's files. [`PolicyConfig::trusted_commands`] gives them.
-    pub fn trusted_commands(mut self, commands: Vec<TrustedCommand>) -> Self {
+    pub fn trusted_commands(mut self, commands: Vec<TrustedCommand>, folder: &Path) -> Self {
+        self.launch.folder = Some(folder.to_owned());
         self.launch.trusted = Some(commands);
         self
     }

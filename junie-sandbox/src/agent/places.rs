@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use junie_git::{Checkout, Repository};
+use junie_trust::Route;
 
 use super::notes::Place;
 use super::{Layout, Refusal, SandboxMode};
 use crate::resolved::Rule;
-use crate::route::Route;
 use crate::{Profile, real_path};
 
 const SHARED_MEMORY: &str = "/dev/shm";

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use junie_git::Repository;
 use junie_process::Confinement;
+use junie_trust::Writable;
 
 use super::config::absolute_paths;
 use super::conflicts::check_layout;
@@ -13,7 +14,7 @@ use super::places::{distrust_links, optional_folders, repository, scratch_folder
 use super::temporary::{Temporary, create_shared};
 use super::{Choice, Layout, Refusal, SandboxMode};
 use crate::resolved::Resolved;
-use crate::route::Route;
+use crate::route::route;
 use crate::{Access, Closed, Plan, Profile, real_path, system_backend};
 
 /// A sandbox that this system can enforce in full.
@@ -41,7 +42,7 @@ impl Sandbox {
         }
         let paths = |key, paths| absolute_paths(key, paths, &layout.home, &layout.project);
         let write = paths("write", &config.write)?;
-        let project = Route::of(&layout.project)?;
+        let project = route(&layout.project)?;
         let earlier = choice.notes.place(&layout.project);
         let repository = repository(&layout, earlier.as_ref());
         let checkout = repository.checkout();
@@ -129,14 +130,15 @@ impl Sandbox {
         self.access(path) == Access::Hidden
     }
 
-    /// The first link on the way to `path`, or else its end, that a confined child can replace.
-    /// If there is one, the child decides what is found at `path`.
-    pub fn writable_step(&self, path: &Path) -> Option<PathBuf> {
-        let route = Route::of(path).ok()?;
-        let mut steps = route.steps();
-        steps
-            .find(|step| self.plan.access(step) == Access::Write)
-            .cloned()
+    /// Where a file may be the agent's work. That includes a project which is read-only now, if an
+    /// earlier turn could write it. Name a file in a closable folder to [`add`](Self::add).
+    pub fn distrusted(&self) -> Writable {
+        let project = self.layout.project.as_path();
+        let was_writable = self.notes.place(project).map(|_| project);
+        let checkout = self.repository.checkout().into_iter();
+        Writable::new(self.rules.always_writable().into_iter().chain(was_writable))
+            .closable(self.plan.writable().chain([project]))
+            .closable(checkout.flat_map(|checkout| [&checkout.top, &checkout.common_dir]))
     }
 
     /// All writable paths, without links.

@@ -41,7 +41,10 @@ pub(crate) async fn rehearse(
 ) -> Result<Init, Error> {
     let setup = check_guards(settings, memory, vars, true).await?;
     check_past(settings, memory).await?;
-    let cli = settings.cli.provide(vars).await?;
+    let cli = settings
+        .cli
+        .provide_outside(vars, setup.distrusted())
+        .await?;
     Ok(plan::init(settings, &cli, &setup, &memory.redactor))
 }
 
@@ -59,7 +62,10 @@ impl Runner {
         let claim = off_thread(move || dir.lock().map(|lock| Claim { lock, memory })).await??;
         // A refusal must not wait for a download.
         let (records, past) = check_past(&settings, &claim.memory).await?;
-        let cli = settings.cli.provide(&vars).await?;
+        let cli = settings
+            .cli
+            .provide_outside(&vars, setup.distrusted())
+            .await?;
         setup.add_junie(&cli.executable)?;
 
         let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -225,8 +231,9 @@ impl Preparation {
         let gate = guards::gate(&self.settings, policy, &memory.redactor)
             .stop_check(checks::at_stop(checks))
             .remembered(remembered.collect());
-        let relay = &self.settings.boundaries.relay;
-        Ok(gate.is_needed().then(|| gate.open(relay)).transpose()?)
+        let needed = gate.is_needed().then_some(gate);
+        let open = |gate| guards::open(gate, &self.settings, &self.facts.setup);
+        needed.map(open).transpose()
     }
 
     fn command(&self) -> Result<Command, Error> {

@@ -28,6 +28,7 @@ pub(super) fn layout(settings: &Settings, vars: &Vars, shared: &Shared) -> Resul
     // History and the adapter's notes lie beside these, and stay hidden.
     let staged = ["config", "instructions", "assets"].map(|name| dir.root().join(name));
     let trusted = (options.guard_files.iter())
+        .chain(&options.user_configs)
         .chain(&config.model_profiles)
         .chain(&shared.sources)
         .chain(shared.searched.iter().filter(|it| !it.starts_with(&home)))

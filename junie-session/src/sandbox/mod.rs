@@ -2,6 +2,7 @@
 
 mod layout;
 mod setup;
+mod trust;
 
 pub use junie_sandbox::{Sandbox, SandboxConfig, SandboxMode};
 pub use setup::Setup;

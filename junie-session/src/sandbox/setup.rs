@@ -9,8 +9,10 @@ use junie_policy::{Places, SandboxLimits};
 use junie_protocol::{PermissionMode, Problem};
 use junie_sandbox::{Choice, Purpose, Sandbox, SandboxMode, system_backend};
 use junie_share::{Sandboxing, Shared, Sharing};
+use junie_trust::Writable;
 
 use super::layout::{install, layout};
+use super::trust::Trust;
 use crate::Error;
 use crate::runner::off_thread;
 use crate::settings::Settings;
@@ -22,6 +24,7 @@ pub struct Setup {
     pub sandbox: Option<Sandbox>,
     /// What the turn gets of the user's tools.
     pub shared: Shared,
+    pub(crate) trust: Trust,
     choice: Choice,
     /// The top of the checkout around the project.
     checkout: Option<PathBuf>,
@@ -70,8 +73,14 @@ impl Setup {
             is_trial,
         };
         let shared = sharing.plan(&settings.child_env, vars, &settings.dir, project)?;
+        let mut sandbox = Sandbox::plan(&choice, layout(settings, vars, &shared)?)?;
+        let trust = match &mut sandbox {
+            Some(sandbox) => Trust::check(&settings.options, vars, sandbox)?,
+            None => Trust::default(),
+        };
         Ok(Self {
-            sandbox: Sandbox::plan(&choice, layout(settings, vars, &shared)?)?,
+            sandbox,
+            trust,
             shared,
             choice,
             checkout,
@@ -82,6 +91,11 @@ impl Setup {
     /// The mode in force. It is never `auto`.
     pub fn mode(&self) -> SandboxMode {
         self.choice.mode()
+    }
+
+    /// The folders from which nothing may run outside the sandbox.
+    pub fn distrusted(&self) -> &Writable {
+        &self.trust.writable
     }
 
     /// The warning that `auto` found no sandbox, if it found none.

@@ -41,6 +41,11 @@ impl Plan<'_> {
         if cache.join(&place).symlink_metadata().is_ok() || !source.exists() {
             return;
         }
+        // A turn with a named share can write the user's cache, and leave a link to a credential.
+        let mut inner = place.ancestors().filter(|it| it.iter().count() > 1);
+        if matches!(means, Means::Copy) && inner.any(|it| users.join(it).is_symlink()) {
+            return;
+        }
         self.shared.caches.seeds.push(Seed {
             source,
             cache: cache.to_owned(),

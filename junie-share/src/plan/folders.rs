@@ -10,7 +10,8 @@ use crate::settings::Sandboxing;
 impl Plan<'_> {
     pub(crate) fn hide(&mut self, path: &Path) {
         // A sandbox cannot hide what lies in a project that it opens.
-        if path.exists() && !self.user.is_in(self.user.project, path) {
+        let project = self.user.writable([self.user.project]);
+        if path.exists() && !project.may_have_changed(path) {
             self.shared.hide.push(path.to_owned());
         }
     }

@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use super::git_origins::{Origin, Origins};
 use crate::plan::Plan;
 use crate::settings::Sandboxing;
 
@@ -39,12 +40,11 @@ struct Setting<'l> {
 
 pub(super) fn plan(plan: &mut Plan<'_>) {
     let user = plan.user;
-    // It runs outside the sandbox, so it must not come from a folder that the sandbox opens.
-    let shared_folders: &[&str] = match plan.sandboxing {
-        Sandboxing::Off => &[],
-        _ => &["/tmp", "/private/tmp", "/dev/shm"],
+    let git = match plan.sandboxing {
+        Sandboxing::Off => user.program("git"),
+        Sandboxing::ReadOnly | Sandboxing::Workspace => user.trusted_program("git"),
     };
-    let Some(git) = user.program_outside("git", shared_folders) else {
+    let Some(git) = git else {
         return;
     };
     plan.pass(VARIABLES);
@@ -63,7 +63,16 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
     let mut config = String::new();
     let mut ignore = Some(user.xdg_config().join("git/ignore"));
     let mut attributes = Some(user.xdg_config().join("git/attributes"));
+    let mut origins = Origins::new(plan);
     for setting in parse(&listing) {
+        let origin = origins.of(
+            setting.file,
+            matches!(setting.section, "include" | "includeif"),
+        );
+        let is_identity = matches!((setting.section, setting.name), ("user", "name" | "email"));
+        if origin == Origin::NamedByProject && !is_identity {
+            continue;
+        }
         let source = setting.file.filter(|_| setting.is_users);
         plan.shared.sources.extend(source.map(PathBuf::from));
         let mut value = setting.value.unwrap_or("true").to_owned();
@@ -81,7 +90,8 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
         if let Some(source) = copied {
             *source = user
                 .absolute(&value)
-                .filter(|file| !user.is_in_project(file));
+                // Git then opens it itself, in the sandbox.
+                .filter(|file| origin == Origin::User && !user.is_in_project(file));
             if source.is_some() {
                 continue;
             }
@@ -167,7 +177,7 @@ fn leads_to_credential(section: &str, name: &str) -> bool {
 /// Asks Git, in the project, with the user's own variables.
 fn list(plan: &Plan<'_>, git: &Path) -> io::Result<String> {
     let user = plan.user;
-    let names = ["PATH", "SystemRoot", "DEVELOPER_DIR"].into_iter();
+    let names = ["SystemRoot", "DEVELOPER_DIR"].into_iter();
     let names = names.chain(user.names("GIT_CONFIG_"));
     let mut git = Command::new(git);
     #[cfg(windows)]
@@ -183,6 +193,7 @@ fn list(plan: &Plan<'_>, git: &Path) -> io::Result<String> {
         .current_dir(user.project)
         .env_clear()
         .envs(names.filter_map(|name| Some((name, user.var(name)?))))
+        .envs(user.trusted_path())
         .env("HOME", &user.home)
         .env("XDG_CONFIG_HOME", user.xdg_config())
         .stdin(Stdio::null())

@@ -4,6 +4,7 @@ mod build_caches;
 mod cargo;
 mod cargo_downloads;
 mod git;
+mod git_origins;
 mod go;
 mod gradle;
 mod in_sandbox;

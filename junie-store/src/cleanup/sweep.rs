@@ -119,7 +119,7 @@ fn clean(
     if dir.root().is_symlink() && !dir.config_file().exists() {
         return Ok(());
     }
-    let removed = remove_mcp_config(dir).and(files::empty(&dir.root().join("tmp")));
+    let removed = remove_turn_assets(dir).and(files::empty(&dir.root().join("tmp")));
     let mut grants = Grants::default();
     let (mut files, mut walked) = changed::files(dir, since, &mut grants);
     let own_count = files.len();
@@ -144,7 +144,8 @@ fn reopen_root(dir: &StoredSession) {
     grants.keep();
 }
 
-fn remove_mcp_config(dir: &StoredSession) -> Result<(), FileError> {
+/// The MCP config may hold tokens, and a copy of the relay is large.
+fn remove_turn_assets(dir: &StoredSession) -> Result<(), FileError> {
     let folder = dir.assets("mcp");
     let assets = folder.parent().unwrap_or(&folder);
     if assets.is_symlink() {
@@ -152,7 +153,7 @@ fn remove_mcp_config(dir: &StoredSession) -> Result<(), FileError> {
     }
     let mut grants = Grants::default();
     grants.grant(assets, Access::ChangeFolder);
-    files::remove(&folder)
+    files::remove(&folder).and(files::remove(&dir.assets("relay")))
 }
 
 fn modified(file: &Path) -> Option<SystemTime> {
