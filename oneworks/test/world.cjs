@@ -24,7 +24,7 @@ function world(t, junie = {}, permissions = undefined) {
     fs.writeFileSync(at(name), content)
   }
   write('project/README.md', '')
-  write('bin/fake-junie.record.jsonl', '')
+  startRecord(t, at('bin/fake-junie.record.jsonl'))
   const fake = at('bin', `junie${path.extname(process.env.FAKE_JUNIE)}`)
   fs.copyFileSync(process.env.FAKE_JUNIE, fake)
 
@@ -94,6 +94,19 @@ function world(t, junie = {}, permissions = undefined) {
     record: () => fs.readFileSync(at('bin/fake-junie.record.jsonl'), 'utf8'),
     ready: () => until(() => fs.existsSync(at('project/ready')))
   }
+}
+
+// In the sandbox the fake cannot write beside itself, so its record is a link into Junie's scratch folder.
+function startRecord(t, file) {
+  fs.mkdirSync(path.dirname(file))
+  if (process.platform !== 'win32') {
+    // Every user's Junie needs that folder.
+    if (fs.mkdirSync('/tmp/junie', { recursive: true })) fs.chmodSync('/tmp/junie', 0o1777)
+    const folder = fs.mkdtempSync('/tmp/junie/record-')
+    t.after(() => fs.rmSync(folder, { recursive: true, force: true }))
+    fs.symlinkSync(path.join(folder, 'record'), file)
+  }
+  fs.writeFileSync(file, '')
 }
 
 async function until(condition) {
