@@ -14,7 +14,7 @@ pub use error::Error;
 pub use events::{
     Change, ChangeKind, Content, DeniedCall, Event, EventSink, Exit, Init, Message, Operation,
     Problem, ReadEvent, ToolInput, ToolResult, ToolUse, TurnResult, TurnStatus, UnknownEvent,
-    Usage,
+    Usage, Verdict,
 };
 pub use id::{ConfirmedId, NativeId};
 pub use outcome::{Completion, Ending, Failure, Outcome};

@@ -149,6 +149,12 @@ impl SessionBuilder {
         self
     }
 
+    /// Whether turns have a `verdict` event for each tool call that the gate sees.
+    pub fn verdicts(mut self, is_wanted: bool) -> Self {
+        self.options.verdicts = is_wanted;
+        self
+    }
+
     /// Adds a handler to the config's policy.
     pub fn hook_handler(mut self, handler: impl HookHandler + 'static) -> Self {
         self.boundaries.handlers.push(Arc::new(handler));

@@ -32,4 +32,5 @@ pub(crate) struct Options {
     pub(crate) asset_diagnostics: Vec<Value>,
     pub(crate) runtime: Option<String>,
     pub(crate) activity: bool,
+    pub(crate) verdicts: bool,
 }

@@ -20,7 +20,7 @@ pub use cleanup::{
 };
 pub use error::Error;
 pub use find::SessionInfo;
-pub use history::{History, HistoryRecord, RecordedTurn, RecordedVerdict};
+pub use history::{History, HistoryRecord, RecordedTurn};
 pub use id_file::SessionEntry;
 pub(crate) use lock::JanitorProcess;
 pub use lock::SessionLock;

@@ -8,7 +8,7 @@ use junie_protocol::{Event, Mode, NativeId, Problem, Report};
 use serde_json::Value;
 
 use crate::error::Error;
-use crate::history::{RecordedTurn, RecordedVerdict, Writer};
+use crate::history::{RecordedTurn, Writer};
 use crate::session::StoredSession;
 use crate::summary::SessionSummary;
 
@@ -159,11 +159,6 @@ impl Recorder {
     /// Records events in one write. It skips `operation` labels, and the closing events.
     pub fn events(&mut self, events: &[Event]) {
         self.append(|history| history.progress(events));
-    }
-
-    /// Records what was decided about a tool call.
-    pub fn verdict(&mut self, verdict: &RecordedVerdict) {
-        self.append(|history| history.verdict(verdict));
     }
 
     /// Keeps the id of a new conversation until a turn is confirmed. A repeat costs nothing.

@@ -39,6 +39,12 @@ pub(crate) struct RunArgs {
     /// `plan` asks for a plan and denies the file-writing tools
     #[arg(long, value_name = "MODE", value_parser = Words::of(PermissionMode::ALL))]
     pub(crate) permission_mode: Option<String>,
+    /// Also show each step's output, and what was decided about each tool call
+    #[arg(long, short)]
+    pub(crate) verbose: bool,
+    /// Print only the answer and errors
+    #[arg(long, short, conflicts_with = "verbose")]
+    pub(crate) quiet: bool,
     /// Instructions for this turn
     #[arg(long, value_name = "FILE")]
     pub(crate) system_prompt_file: Option<PathBuf>,

@@ -14,7 +14,7 @@ use crate::cli::RunArgs;
 use crate::signals::{self, Interrupts};
 use crate::status::Status;
 use crate::view::status_line::StatusLine;
-use crate::view::{self, HumanView, JsonView, Printer, View};
+use crate::view::{self, Detail, HumanView, JsonView, Printer, View};
 
 /// A turn that is over and cleaned up, with what has not been shown of it yet.
 struct Ended {
@@ -31,10 +31,18 @@ struct Run<'a> {
 }
 
 pub(crate) async fn run(args: RunArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
-    let status_line = StatusLine::new();
+    let status_line = match args.quiet {
+        true => StatusLine::hidden(),
+        false => StatusLine::new(),
+    };
+    let detail = match (args.quiet, args.verbose) {
+        (true, _) => Detail::Quiet,
+        (_, true) => Detail::Verbose,
+        _ => Detail::Normal,
+    };
     let view: Box<dyn View> = match args.setup.json {
         true => Box::new(JsonView::default()),
-        false => Box::new(HumanView::live(status_line.clone(), secrets)),
+        false => Box::new(HumanView::live(status_line.clone(), secrets).detail(detail)),
     };
     let run = Run {
         args: &args,

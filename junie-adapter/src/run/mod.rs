@@ -1,6 +1,7 @@
 //! `run`: one turn at a terminal or in a script.
 
 mod command;
+mod keyboard;
 mod next_command;
 mod prompt;
 mod question;

@@ -54,14 +54,19 @@ pub(super) fn read(args: &RunArgs, mode: Mode) -> Result<Task, Error> {
         true => Offer::Nothing,
         false => stdin::offer(),
     };
+    let note = |line| {
+        if !args.quiet {
+            say(line);
+        }
+    };
     match offer {
         Offer::Data => {
             Prompt::new(prompt.as_str())?;
-            say("Attaching stdin to the prompt.");
+            note("Attaching stdin to the prompt.");
             let input = Input::new("the attachment", Path::new(STDIN));
             prompt.extend(read_attachment(input)?);
         }
-        Offer::Silent => say(
+        Offer::Silent => note(
             "Nothing has arrived on stdin, so the turn starts without it. `--attach -` waits for it.",
         ),
         Offer::Nothing => {}

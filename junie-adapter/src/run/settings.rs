@@ -46,14 +46,14 @@ pub(super) fn builder(
     if !of_flags.is_ok_and(|flags| flags.sandbox.mode.is_some()) {
         trust::check_user_config(&args.setup, &project)?;
     }
-    let progress = status_line.clone();
+    let progress = (!args.quiet).then(|| status_line.clone());
     let installer = args.setup.installer(&config, &project);
     let has_person = !args.setup.json && mode != Mode::Direct;
 
     let mut builder = Session::builder(project)
         .state_dir(state_dir)
         .continuation(continuation)
-        .cli(installer.on_progress(move |step| progress.install(step)))
+        .cli(installer.on_progress(move |step| progress.iter().for_each(|line| line.install(step))))
         .config(config)
         .guard_files(args.setup.config_files())
         .user_configs(args.setup.user_configs())
@@ -62,6 +62,7 @@ pub(super) fn builder(
         .permission_mode(permission_mode)
         .assets(assets(args)?)
         .activity(has_person && status_line.is_live())
+        .verdicts(args.verbose)
         .extra_options(&args.extra_options);
     if let Some(name) = name {
         builder = builder.name(name);

@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 use console::{StyledObject, Term};
 use junie_protocol::{
     Change, ChangeKind, Content, Event, Init, Message, Operation, ToolUse, TurnResult, TurnStatus,
+    Verdict,
 };
 use junie_scrub::KnownSecrets;
 
+use super::denied;
 use super::output::{View, coded_line, print};
 use super::status_line::StatusLine;
 use super::text::{clock, first_line, inert_json, printable, totals};
@@ -30,7 +32,16 @@ enum Margin {
     Stdout,
 }
 
+/// How much is shown beside the answer and errors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
 pub(crate) struct HumanView {
+    detail: Detail,
     margin: Margin,
     secrets: KnownSecrets,
     clock: Clock,
@@ -39,6 +50,7 @@ pub(crate) struct HumanView {
 impl HumanView {
     pub(crate) fn live(status: StatusLine, secrets: &KnownSecrets) -> Self {
         Self {
+            detail: Detail::Normal,
             margin: Margin::Stderr(status),
             secrets: secrets.clone(),
             clock: Clock::Live(Instant::now()),
@@ -55,9 +67,44 @@ impl HumanView {
     /// For a past turn that began at this many milliseconds since the Unix epoch.
     pub(crate) fn history(secrets: &KnownSecrets, started_at: u64) -> Self {
         Self {
+            detail: Detail::Normal,
             margin: Margin::Stdout,
             secrets: secrets.clone(),
             clock: Clock::Recorded(Some((started_at, started_at))),
+        }
+    }
+
+    pub(crate) fn detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
+
+    /// Any verdict but `allow` is followed by a warning, which shows it.
+    fn verdict(&self, verdict: &Verdict) {
+        if verdict.decision != "allow" {
+            return;
+        }
+        let Verdict {
+            tool,
+            summary,
+            reason,
+            ..
+        } = verdict;
+        let call = format!("allowed {tool} `{summary}`");
+        self.entry(styled("✓").green(), &format!("{call}\n{reason}"));
+    }
+
+    fn output(&self, text: &str) {
+        for line in printable(text, &self.secrets).trim_end().lines() {
+            self.say(&format!("         {}", styled(format!("│ {line}")).dim()));
+        }
+    }
+
+    fn denied(&self, result: &TurnResult) {
+        if !result.denied.is_empty() {
+            self.say(&styled("Denied:").red().bold().to_string());
+        }
+        for line in denied::lines(&result.denied) {
+            self.say(&printable(&line, &self.secrets));
         }
     }
 
@@ -103,6 +150,9 @@ impl HumanView {
         }
         match &message.content {
             Content::ToolUse(step) => self.step(step),
+            Content::ToolResult(result) if self.detail == Detail::Verbose => {
+                self.output(&result.content)
+            }
             Content::Text(remark) => self.entry(styled("·").dim(), remark),
             // The answer waits for the result, since a later record can still fail the turn.
             _ => {}
@@ -143,8 +193,9 @@ impl HumanView {
             self.entry(styled("·").dim(), &result.answer);
         }
         self.changes(result);
+        self.denied(result);
         if let (Some(code), Some(message)) = (&result.code, &result.message) {
-            self.say(&coded_line(true, code, message, &self.secrets));
+            self.say_always(&coded_line(true, code, message, &self.secrets));
         }
         match result.status {
             TurnStatus::Cancelled => self.summary(styled("Cancelled").yellow(), "after", result),
@@ -169,6 +220,7 @@ impl HumanView {
         }
         self.gap();
         self.changes(result);
+        self.denied(result);
         self.summary(styled("Done").green(), "in", result);
         written
     }
@@ -213,6 +265,12 @@ impl HumanView {
     }
 
     fn say(&self, line: &str) {
+        if self.detail != Detail::Quiet {
+            self.say_always(line);
+        }
+    }
+
+    fn say_always(&self, line: &str) {
         match &self.margin {
             Margin::Stderr(status) => status.say(line),
             // The lines are styled for stderr. A closed stdout shows at the answer.
@@ -253,6 +311,7 @@ impl View for HumanView {
                         status.busy(self.line(message));
                     }
                 }
+                Event::Verdict(verdict) => self.verdict(verdict),
                 Event::Result(result) => self.result(result)?,
                 _ => {}
             }

@@ -153,3 +153,30 @@ fn a_question_that_junie_abandons_fails_the_turn_however_it_goes_on() {
         server.stop();
     }
 }
+
+#[test]
+fn a_host_can_allow_a_kind_and_give_a_reason() {
+    let calls = ["git push origin a", "git push origin b", "git push -f"].map(ToolCall::bash);
+    let script = calls
+        .into_iter()
+        .fold(Script::new().session(), Script::tool);
+    let world = World::new(script.finish("ok"));
+    let mut server = Server::spawn(&world);
+    server.start(json!({"config": {"policy": {"preset": "guarded"}}, "calls": {"approve": true}}));
+    assert_eq!(server.next()["type"], "started");
+    server.message("go");
+    let mut kinds = Vec::new();
+    let lines = server.turn_with(|call| {
+        kinds.push(call["kind"].clone());
+        Ok(match call["kind"] == "git push" {
+            true => json!({"decision": "allow", "scope": "kind"}),
+            false => json!({"decision": "deny", "reason": "use a branch"}),
+        })
+    });
+    assert_eq!(kinds, ["git push", "git push -f"]);
+    assert_eq!(
+        result(&lines)["denied"][0]["reason"],
+        "a person denied this, and said: use a branch"
+    );
+    server.stop();
+}

@@ -353,3 +353,47 @@ fn a_bad_regex_starts_no_turn() {
     );
     assert!(world.fake.runs().is_empty());
 }
+
+fn pushing() -> World {
+    let script = Script::new()
+        .session()
+        .tool(ToolCall::bash("echo one; echo two"));
+    World::new(
+        script
+            .tool(ToolCall::bash("git push origin main"))
+            .finish("ok"),
+    )
+}
+
+#[test]
+fn the_ending_lists_each_denied_call_with_what_would_allow_it() {
+    let ran = pushing().run(&["run", "go", "--preset=guarded"]).ok();
+    let list = "Denied:\n  ✗ Bash git push origin main\n    to allow it: the rule {run: \"git push origin main\", decision: allow}\n";
+    assert!(
+        ran.stderr.contains(list) && !ran.stderr.contains("allowed"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn verbose_shows_outputs_and_verdicts_and_quiet_only_the_answer() {
+    let ran = pushing()
+        .run(&["run", "go", "--preset=guarded", "--verbose"])
+        .ok();
+    for shown in [
+        "✓ allowed Bash `echo one; echo two`",
+        "│ two",
+        "✗ denied Bash",
+    ] {
+        assert!(ran.stderr.contains(shown), "{shown} {ran:?}");
+    }
+    let ran = pushing()
+        .run(&["run", "go", "--preset=guarded", "--quiet"])
+        .ok();
+    assert_eq!((&*ran.stdout, &*ran.stderr), ("ok\n", ""));
+    let ran = pushing().run(&["run", "go", "--quiet", "--max-tool-calls=1"]);
+    assert!(
+        ran.stderr.starts_with("error[junie_tool_limit]") && !ran.stderr.contains("Denied"),
+        "{ran:?}"
+    );
+}

@@ -15,8 +15,13 @@ struct Terminal<'w> {
 
 impl<'w> Terminal<'w> {
     fn run(world: &'w World) -> Self {
+        Self::run_after(world, "")
+    }
+
+    /// `start` is the start of a pipeline, or nothing.
+    fn run_after(world: &'w World, start: &str) -> Self {
         world.write("config", "policy: {default: ask}");
-        let line = format!("exec '{BIN}' run --session=s --config=config go");
+        let line = format!("{start} exec '{BIN}' run --session=s --config=config go");
         let mut command = world.program("env");
         command.args(["--default-signal", "script", "-qec", &line, "/dev/null"]);
         command.stdout(File::create(world.path("screen")).unwrap());
@@ -96,4 +101,34 @@ fn ctrl_c_at_a_question_denies_and_cancels() {
     let mut terminal = Terminal::run(&world);
     terminal.answer(1, "\x03");
     assert_eq!((terminal.status(), &*notes(&world)), (Some(130), ""));
+}
+
+#[test]
+fn with_a_pipe_on_stdin_a_kind_is_allowed_and_a_no_carries_its_reason() {
+    let calls = [
+        "git push origin a",
+        "git push -u origin b",
+        "git push --force",
+    ]
+    .map(ToolCall::bash);
+    let script = calls
+        .into_iter()
+        .fold(Script::new().session(), Script::tool);
+    let world = World::new(script.finish("ok"));
+    let mut terminal = Terminal::run_after(&world, "echo a diff |");
+    terminal.answer(1, "k\n");
+    terminal.answer(2, "n use a branch\n");
+    assert_eq!((terminal.status(), terminal.questions()), (Some(0), 2));
+
+    let screen = fs::read_to_string(world.path("screen")).unwrap();
+    assert!(screen.contains("[k]ind (`git push`)"), "{screen}");
+    let answers = world.fake.runs()[0]
+        .hooks
+        .iter()
+        .map(|hook| hook.answer["reason"].to_string())
+        .collect::<String>();
+    assert!(
+        answers.contains("a person denied this, and said: use a branch"),
+        "{answers}"
+    );
 }

@@ -9,6 +9,7 @@ use super::problem::{Exit, Problem};
 use super::read::UnknownEvent;
 use super::turn_result::TurnResult;
 use super::usage::Usage;
+use super::verdict::Verdict;
 
 /// Receives events as a [`Decoder`](crate::Decoder) makes them.
 pub trait EventSink {
@@ -44,6 +45,8 @@ pub enum Event {
     Result(TurnResult),
     /// A label for what is going on while Junie is silent.
     Operation(Operation),
+    /// What was decided about a tool call. It is sent only on request, as with `run --verbose`.
+    Verdict(Verdict),
     /// A type from a later release. Only reading gives one.
     #[serde(untagged)]
     #[cfg_attr(feature = "schema", schemars(skip))]

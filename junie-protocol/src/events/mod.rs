@@ -9,6 +9,7 @@ mod problem;
 mod read;
 mod turn_result;
 mod usage;
+mod verdict;
 
 pub use change::{Change, ChangeKind};
 pub use event::{Event, EventSink};
@@ -19,3 +20,4 @@ pub use problem::{Exit, Problem};
 pub use read::{ReadEvent, UnknownEvent};
 pub use turn_result::{DeniedCall, TurnResult, TurnStatus};
 pub use usage::Usage;
+pub use verdict::Verdict;

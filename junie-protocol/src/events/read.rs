@@ -32,6 +32,7 @@ impl<'de> Deserialize<'de> for Event {
             "exit" => from_value(data).map(Self::Exit),
             "result" => from_value(data).map(Self::Result),
             "operation" => from_value(data).map(Self::Operation),
+            "verdict" => from_value(data).map(Self::Verdict),
             _ => Ok(Self::Unknown(UnknownEvent { kind, data })),
         };
         event.map_err(de::Error::custom)

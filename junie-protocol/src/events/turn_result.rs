@@ -96,6 +96,9 @@ pub struct DeniedCall {
     pub summary: String,
     /// Why it was denied.
     pub reason: String,
+    /// The flag or the rule that would let it run, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<String>,
 }
 
 impl DeniedCall {
@@ -109,6 +112,7 @@ impl DeniedCall {
             tool: tool.into(),
             summary: summary.into(),
             reason: reason.into(),
+            remedy: None,
         }
     }
 }

@@ -4,9 +4,9 @@ use std::future::pending;
 use std::mem;
 
 use junie_hooks::{Decision, GateEvent, JudgedCall};
-use junie_protocol::{Content, DeniedCall, Event, Init, Problem};
+use junie_protocol::{Content, DeniedCall, Event, Init, Problem, Verdict};
 use junie_scrub::Scrub;
-use junie_store::{RecordedVerdict, Recorder};
+use junie_store::Recorder;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
@@ -34,6 +34,7 @@ pub(super) struct Journal {
     fail_on: Vec<WarningCode>,
     approvals: Vec<Value>,
     activity: Option<Activity>,
+    sends_verdicts: bool,
 }
 
 impl Journal {
@@ -54,6 +55,7 @@ impl Journal {
             redactor,
             fail_on: settings.config().fail_on.clone(),
             approvals,
+            sends_verdicts: settings.options.verdicts,
             activity: settings.options.activity.then(|| Activity::new(&init.uuid)),
         };
         journal.add(vec![Event::Init(init)], 0);
@@ -117,26 +119,27 @@ impl Journal {
             summary,
             decision,
             reason,
-            ..
+            remedy,
         } = call;
-        let word = match decision {
-            Decision::Deny => "deny",
-            Decision::Ask => "ask",
-            _ => "allow",
-        };
-        self.recorder.verdict(&RecordedVerdict::new(
-            &tool,
-            &summary,
-            word,
-            reason.clone().unwrap_or_default(),
-        ));
+        let reason = reason.unwrap_or_default();
+        let verdict = vec![Event::Verdict(Verdict {
+            tool: tool.clone(),
+            summary: summary.clone(),
+            decision: decision.to_string(),
+            reason: reason.clone(),
+        })];
+        match self.sends_verdicts {
+            true => self.add(verdict, summary.len() + reason.len()),
+            false => self.recorder.events(&verdict),
+        }
         if decision != Decision::Deny {
             return self.label(|| format!("Running {tool}: {summary}"));
         }
         self.label(|| WORKING.to_owned());
         if self.denied.len() < MAX_DENIED_CALLS {
-            self.denied
-                .push(DeniedCall::new(tool, summary, reason.unwrap_or_default()));
+            let mut denied = DeniedCall::new(tool, summary, reason);
+            denied.remedy = remedy;
+            self.denied.push(denied);
         }
     }
 

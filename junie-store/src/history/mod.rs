@@ -7,5 +7,5 @@ mod shorten;
 mod write;
 
 pub use read::History;
-pub use record::{HistoryRecord, RecordedTurn, RecordedVerdict};
+pub use record::{HistoryRecord, RecordedTurn};
 pub(super) use write::Writer;

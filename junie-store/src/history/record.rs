@@ -1,6 +1,6 @@
 //! One line of the history. Its own lines have the shape of events, `{"type", "data"}`.
 
-use junie_protocol::Event;
+use junie_protocol::{Event, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// One thing that the history holds. It serializes to the line that it was read from.
@@ -10,7 +10,7 @@ pub enum HistoryRecord {
     /// A turn begins. All up to the next one belongs to it.
     Turn(RecordedTurn),
     /// What was decided about a tool call.
-    Verdict(RecordedVerdict),
+    Verdict(Verdict),
     /// Something is missing here, because of a cap or because a line is damaged.
     Gap {
         /// What is missing, for a person.
@@ -33,16 +33,14 @@ impl HistoryRecord {
         if let Event::Unknown(own) = &event {
             match own.kind.as_str() {
                 "turn" => return RecordedTurn::deserialize(&own.data).ok().map(Self::Turn),
-                "verdict" => {
-                    return RecordedVerdict::deserialize(&own.data)
-                        .ok()
-                        .map(Self::Verdict);
-                }
                 "gap" => return own.data["message"].as_str().map(Self::gap),
                 _ => {}
             }
         }
-        Some(Self::Event(Box::new(event)))
+        Some(match event {
+            Event::Verdict(verdict) => Self::Verdict(verdict),
+            event => Self::Event(Box::new(event)),
+        })
     }
 }
 
@@ -56,34 +54,4 @@ pub struct RecordedTurn {
     pub started_at: u64,
     /// What Junie was asked.
     pub prompt: String,
-}
-
-/// What was decided about a tool call.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RecordedVerdict {
-    /// Junie's name for the tool.
-    pub tool: String,
-    /// What the call was about, such as its command or its path.
-    pub summary: String,
-    /// `allow`, `ask` or `deny`.
-    pub decision: String,
-    /// Why, or empty.
-    pub reason: String,
-}
-
-impl RecordedVerdict {
-    /// The texts are stored as they are, so they must hold no secret.
-    pub fn new(
-        tool: impl Into<String>,
-        summary: impl Into<String>,
-        decision: impl Into<String>,
-        reason: impl Into<String>,
-    ) -> Self {
-        Self {
-            tool: tool.into(),
-            summary: summary.into(),
-            decision: decision.into(),
-            reason: reason.into(),
-        }
-    }
 }

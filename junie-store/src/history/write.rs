@@ -9,7 +9,7 @@ use junie_protocol::Event;
 use serde::Serialize;
 
 use super::paths;
-use super::record::{HistoryRecord, RecordedTurn, RecordedVerdict};
+use super::record::{HistoryRecord, RecordedTurn};
 use super::shorten::push_line;
 use crate::session::StoredSession;
 
@@ -57,11 +57,6 @@ impl Writer {
                 _ => self.push_step(event),
             }
         }
-        self.write()
-    }
-
-    pub(crate) fn verdict(&mut self, verdict: &RecordedVerdict) -> Result<(), FileError> {
-        self.push_step(&HistoryRecord::Verdict(verdict.clone()));
         self.write()
     }
 

@@ -2,7 +2,7 @@ use std::fs;
 use std::io::Cursor;
 
 use junie_protocol::{Decoder, Ending, Event, Operation, Problem};
-use junie_store::{History, HistoryRecord, RecordedVerdict};
+use junie_store::{History, HistoryRecord};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
@@ -39,7 +39,12 @@ fn a_turn_is_recorded_in_order_and_only_appended_to() {
     let session = Stored::new();
     assert!(read(&session).is_empty());
     let mut recorder = session.begin("Look around");
-    recorder.verdict(&RecordedVerdict::new("bash", "ls", "allow", "It reads."));
+    recorder.events(&[junie_protocol::Event::Verdict(junie_protocol::Verdict {
+        tool: "bash".into(),
+        summary: "ls".into(),
+        decision: "allow".into(),
+        reason: "It reads.".into(),
+    })]);
     recorder.events(&step("a.txt"));
     recorder.events(&[
         Event::Operation(Operation::started("id", "Running")),

@@ -75,7 +75,10 @@ impl<'a> Pages<'a> {
             HistoryRecord::Turn(turn) => self.heading(&turn),
             HistoryRecord::Gap { message, .. } => self.note(&message),
             HistoryRecord::Event(event) => self.event(*event),
-            // A verdict that `run` showed is among the events.
+            // A reason may say where a copy of discarded work is.
+            HistoryRecord::Verdict(verdict) if !verdict.reason.is_empty() => {
+                self.event(Event::Verdict(verdict))
+            }
             _ => Ok(()),
         }
     }

@@ -10,7 +10,10 @@ use std::time::Duration;
 
 use junie_protocol::Problem;
 
-pub(super) use self::system::{discard_typed_input, is_keyboard};
+#[cfg(windows)]
+pub(super) use self::system::check;
+#[cfg(unix)]
+pub(super) use self::system::wait_for_input;
 
 /// How often stdin is looked at. Waiting on it would need a read, or a change of its mode.
 const POLL: Duration = Duration::from_millis(25);
@@ -59,21 +62,4 @@ fn offer_of_file(mut file: &File) -> io::Result<Offer> {
     } else {
         Offer::Nothing
     })
-}
-
-/// The next line that is typed. It is `None` at the end of the input, and once `is_wanted` is false.
-pub(super) fn typed_line(is_wanted: impl Fn() -> bool) -> io::Result<Option<String>> {
-    let mut line = Vec::new();
-    while is_wanted() {
-        if !system::wait_for_input(POLL)? {
-            continue;
-        }
-        if system::read(&mut line)?.is_break() {
-            break;
-        }
-        if line.ends_with(b"\n") {
-            return Ok(Some(String::from_utf8_lossy(&line).into_owned()));
-        }
-    }
-    Ok(None)
 }
