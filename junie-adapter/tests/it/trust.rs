@@ -26,7 +26,7 @@ fn world(setup: &str) -> Option<World> {
     if !junie_sandbox::is_available() {
         return None;
     }
-    let world = World::new(answer());
+    let world = World::below("/var/tmp", answer());
     let secret = format!("put ~/.ssh/id '{SECRET}'");
     let mut shell = world.program("/bin/sh");
     shell.args(["-ec", &with_helpers(&world, &format!("{secret}\n{setup}"))]);
@@ -202,6 +202,48 @@ fn a_named_file_is_not_read_through_junies_link() {
     }
     assert_contained(&world);
     insta::assert_snapshot!(world.anywhere(&run(&world, &["--attach=notes"]).stderr));
+}
+
+#[test]
+fn what_junie_left_in_tmp_is_distrusted_by_a_turn_that_keeps_it_closed() {
+    let Some(world) = world("program ../tools/guard true") else {
+        return;
+    };
+    let shared = tempfile::tempdir_in("/tmp").unwrap();
+    let shared = shared.path().to_str().unwrap();
+    plant(
+        &world,
+        &[],
+        &format!("cd {shared}; ln -s $REAL/.ssh/id notes; trap_at guard git"),
+    );
+    let attach = format!("--attach={shared}/notes");
+    run(&world, &["--sandbox=read-only", &attach]).refused(UNAVAILABLE);
+
+    let config = format!("{shared}/config");
+    fs::write(&config, "policy: {command: [guard]}").unwrap();
+    let path = format!("{shared}:{}:/usr/bin:/bin", world.path("tools").display());
+    let mut command = adapter(&world, &["run", "--config", &config, "go"]);
+    finish(command.env("PATH", path), b"").ok();
+    assert_contained(&world);
+}
+
+#[test]
+fn no_pipe_in_the_repository_makes_the_adapter_wait() {
+    let files = ".git .git/commondir .git/HEAD .git/index .git/packed-refs .git/info/exclude \
+        .git/objects/info/alternates .gitignore Cargo.lock package.json .junie/mcp/mcp.json";
+    for file in files.split_whitespace() {
+        let Some(world) = world("repository .; put Cargo.toml ''") else {
+            return;
+        };
+        let commit =
+            "git -c user.name=a -c user.email=a@example.invalid commit --allow-empty -qm two";
+        plant(
+            &world,
+            &[],
+            &format!("{commit}; put {file}.new a; rm -rf {file}; mkfifo {file}"),
+        );
+        run(&world, &["--project-assets"]).ok();
+    }
 }
 
 #[test]

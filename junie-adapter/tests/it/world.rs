@@ -20,7 +20,12 @@ pub(crate) struct World {
 
 impl World {
     pub(crate) fn new(script: Script) -> Self {
-        let dir = tempfile::tempdir().unwrap();
+        Self::below(std::env::temp_dir(), script)
+    }
+
+    /// Only for a world outside `/tmp` does the sandbox open `/tmp`.
+    pub(crate) fn below(folder: impl AsRef<std::path::Path>, script: Script) -> Self {
+        let dir = tempfile::tempdir_in(folder).unwrap();
         let fake = FakeJunie::install(dir.path().join("bin"));
         fake.script(&script);
         for folder in ["project", "home", "tmp"] {

@@ -71,6 +71,14 @@ pub(super) fn optional_folders(
         .protect(linked.and_then(Checkout::main_top)))
 }
 
+/// The shared folders that any other turn may have had open. One that holds the home never opens.
+pub(super) fn shared_folders(layout: &Layout) -> impl Iterator<Item = PathBuf> {
+    let home = real_path(&layout.home).unwrap_or_default();
+    let folders = [SHARED_TEMPORARY, SHARED_MEMORY].into_iter();
+    let folders = folders.flat_map(|folder| real_path(folder.as_ref()));
+    folders.filter(move |folder| !home.starts_with(folder))
+}
+
 pub(super) fn scratch_folder(layout: &Layout) -> Result<PathBuf, Refusal> {
     Ok(real_path(SHARED_TEMPORARY.as_ref())?.join(layout.agent))
 }

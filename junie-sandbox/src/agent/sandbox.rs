@@ -10,7 +10,7 @@ use junie_trust::Writable;
 use super::config::absolute_paths;
 use super::conflicts::check_layout;
 use super::notes::{Notes, Place};
-use super::places::{distrust_links, optional_folders, repository, scratch_folder};
+use super::places::{distrust_links, optional_folders, repository, scratch_folder, shared_folders};
 use super::temporary::{Temporary, create_shared};
 use super::{Choice, Layout, Refusal, SandboxMode};
 use crate::resolved::Resolved;
@@ -138,6 +138,7 @@ impl Sandbox {
         let checkout = self.repository.checkout().into_iter();
         Writable::new(self.rules.always_writable().into_iter().chain(was_writable))
             .closable(self.plan.writable().chain([project]))
+            .closable(shared_folders(&self.layout))
             .closable(checkout.flat_map(|checkout| [&checkout.top, &checkout.common_dir]))
     }
 
