@@ -19,6 +19,8 @@ const FORMAT_SETTINGS: [(&str, &str); 6] = [
     ("core", "ignorecase"),
     ("core", "autocrlf"),
 ];
+/// The deepest files are in `info/commit-graphs`.
+const OBJECTS_DEPTH: usize = 3;
 const MAX_COPIED_BYTES: u64 = 256 << 20;
 
 /// A temporary stand-in for a repository. It shares the objects and the working files, and has a
@@ -37,8 +39,11 @@ impl PlainGit {
     ///
     /// # Errors
     ///
-    /// [`Error::Io`] if it cannot be written.
+    /// [`Error::Io`] if it cannot be written, or if Git would wait for ever on a pipe among the objects.
     pub fn new(repository: &Repository, scratch: &Path) -> Result<Self, Error> {
+        if let Some(pipe) = special_file(&repository.common_dir.join("objects"), OBJECTS_DEPTH) {
+            return Err(Error::io("read", &pipe)(io::ErrorKind::InvalidInput.into()));
+        }
         let stand_in = files::create_private_folder(scratch)
             .and_then(|()| TempDir::new_in(scratch))
             .and_then(|folder| furnish(folder.path(), repository).map(|()| folder))
@@ -102,6 +107,16 @@ impl PlainGit {
         );
         copy_files(&from, &to, |_| true).map_err(Error::io("copy", &from))
     }
+}
+
+/// The first entry below `folder` that leads to neither a file nor a folder.
+fn special_file(folder: &Path, depth: usize) -> Option<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut others = entries.filter(|entry| !entry.file_type().is_ok_and(|kind| kind.is_file()));
+    others.find_map(|entry| match fs::metadata(entry.path()).ok()? {
+        found if found.is_dir() => special_file(&entry.path(), depth.checked_sub(1)?),
+        found => (!found.is_file()).then(|| entry.path()),
+    })
 }
 
 fn furnish(folder: &Path, repository: &Repository) -> io::Result<()> {

@@ -37,4 +37,7 @@ fn plain_git_runs_no_program_of_the_repository() {
         b"a\n"
     );
     assert!(!ran.exists());
+
+    project.sh("mkfifo .git/objects/info/alternates");
+    assert!(PlainGit::new(&repository, scratch.path()).is_err());
 }
