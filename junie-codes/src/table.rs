@@ -142,7 +142,7 @@ codes! {
     INTERNAL_ERROR = "junie_internal_error": Failure, Refusal;
 
     // The policy
-    /// `policy.command` cannot be found, or an entry of the host's lists cannot be enforced.
+    /// `policy.command` cannot be found or lies where Junie can write, or an entry of the host's lists cannot be enforced.
     POLICY_INVALID = "junie_policy_invalid": Refusal;
     /// The adapter cannot listen for Junie's hooks, or its socket was deleted during the turn.
     GATE_UNAVAILABLE = "junie_gate_unavailable": Refusal, Failure;
@@ -162,7 +162,7 @@ codes! {
     NOTICES_DROPPED = "junie_notices_dropped": Warning;
 
     // The sandbox
-    /// The system or the layout of folders cannot give the sandbox that was asked for.
+    /// The system or the layout of folders defeats the sandbox, or Junie could have written a file that the turn must trust.
     SANDBOX_UNAVAILABLE = "junie_sandbox_unavailable": Refusal;
     /// The system has no working sandbox, so the session runs with the policy alone.
     SANDBOX_OFF = "junie_sandbox_off": Warning;
