@@ -27,6 +27,7 @@ pub(crate) const GUARDS: &[Guard] = &[
     ] },
     Guard { key: "sandbox", is_ours_anywhere: true, settings: &[
         ("mode", Order::Words(&["off", "auto", "workspace", "read-only"])),
+        ("network", Order::Words(&["open", "restricted"])),
     ] },
     Guard { key: "limits", is_ours_anywhere: false, settings: &[
         ("maxToolCalls", Order::SmallerIsStricter),

@@ -177,7 +177,11 @@ impl fmt::Display for Destination {
 /// Without a port it opens 80 and 443. `*.example.com` covers the names below `example.com`, at
 /// any depth, but not that name itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(inline, with = "String")
+)]
 #[serde(try_from = "String")]
 pub struct HostRule {
     host: Host,

@@ -13,7 +13,9 @@ mod seatbelt;
 mod self_test;
 mod system;
 
-pub use agent::{Choice, Layout, Purpose, Refusal, Sandbox, SandboxConfig, SandboxMode};
+pub use agent::{
+    Choice, Layout, NetworkMode, Purpose, Refusal, Sandbox, SandboxConfig, SandboxMode,
+};
 pub use backend::Backend;
 pub use error::Error;
 pub use junie_credentials::credential_paths;

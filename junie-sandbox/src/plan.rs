@@ -22,6 +22,8 @@ pub struct Plan {
     /// [`Access::Hidden`] or [`Access::Read`]. The nearest entry above a path counts.
     pub(crate) visibility: BTreeMap<PathBuf, Access>,
     pub(crate) closed: Vec<Closed>,
+    /// Text for the end of a Seatbelt profile, since those sandboxes do not nest.
+    pub(crate) seatbelt_rules: String,
 }
 
 /// A folder that [`Profile::write_if_safe`](crate::Profile::write_if_safe) did not open.

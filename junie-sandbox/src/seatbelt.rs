@@ -47,6 +47,7 @@ impl Seatbelt {
             parameter.push(path);
             parameters.push(parameter);
         }
+        profile.push_str(&plan.seatbelt_rules);
         [
             vec!["-p".into(), profile.into()],
             parameters,

@@ -167,6 +167,13 @@ impl SessionBuilder {
         self
     }
 
+    /// Hears what a restricted network opens and closes, and is asked about a host before the
+    /// approver is.
+    pub fn network_watcher(mut self, watcher: Arc<dyn junie_network::Watcher>) -> Self {
+        self.boundaries.network_watcher = Some(watcher);
+        self
+    }
+
     /// Removes more from prompts, events, errors, hook payloads and the history, after the
     /// session's keys have gone. Junie's own files are masked for the keys alone.
     pub fn scrub(mut self, scrub: impl Scrub + 'static) -> Self {

@@ -17,6 +17,7 @@ pub(crate) fn lasting_guards(settings: &Settings, setup: &Setup) -> Vec<String> 
     let guards = [
         ("policy", !standing_policy(settings, None).is_empty()),
         ("sandbox", setup.sandbox.is_some()),
+        ("restricted network", setup.network.is_some()),
     ];
     let present = guards.into_iter().filter(|(_, is_on)| *is_on);
     present.map(|(name, _)| name.to_owned()).collect()

@@ -11,6 +11,7 @@ mod helpers;
 mod id_store;
 mod memory;
 mod named_files;
+mod network;
 mod options;
 mod plan;
 mod redactor;

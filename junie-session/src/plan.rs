@@ -11,6 +11,7 @@ use junie_scrub::Scrub;
 use crate::Error;
 use crate::continuation::{Past, Start};
 use crate::memory::Memory;
+use crate::network::NetworkPlan;
 use crate::redactor::Redactor;
 use crate::sandbox::{Sandbox, Setup};
 use crate::settings::Settings;
@@ -148,7 +149,10 @@ fn warnings(task: &Task, settings: &Settings, memory: &Memory, facts: &Facts) ->
     }));
     warnings.extend(settings.child_env.secrets(&facts.vars).warnings);
     warnings.extend(unverified(&facts.cli.version));
-    warnings.extend(config.network.warning(&facts.vars));
+    // Otherwise the adapter, and not Junie's JVM, talks to the user's proxy.
+    if facts.setup.network.is_none() {
+        warnings.extend(config.network.warning(&facts.vars));
+    }
     warnings
 }
 
@@ -198,6 +202,7 @@ fn staging(settings: &Settings, redactor: &Redactor, facts: &Facts) -> Staging {
     ];
     let instructions = [
         facts.setup.sandbox.as_ref().map(Sandbox::instructions),
+        facts.setup.network.as_ref().map(NetworkPlan::instructions),
         settings
             .output_schema
             .as_ref()
@@ -212,11 +217,17 @@ fn staging(settings: &Settings, redactor: &Redactor, facts: &Facts) -> Staging {
     staging.instructions = instructions.into_iter().flatten().collect();
     staging.config_content = config.config_content.clone();
     staging.settings_in_flags = in_flags.into_iter().flatten().collect();
-    staging.passed = Passed::new(&facts.vars)
+    staging.passed = passed(settings, &facts.vars);
+    staging
+}
+
+/// The variables that MCP servers and model profiles may refer to.
+pub(crate) fn passed(settings: &Settings, vars: &Vars) -> Passed {
+    let config = settings.config();
+    Passed::new(vars)
         .env(config.pass_env.iter().map(|name| name.as_str()))
         .secrets(config.pass_secrets.iter().map(|name| name.as_str()))
-        .provider(config.provider);
-    staging
+        .provider(config.provider)
 }
 
 fn decoder(invocation: &Invocation, settings: &Settings, redactor: &Redactor, now: u64) -> Decoder {

@@ -7,6 +7,7 @@ mod error;
 mod home;
 mod ini;
 mod plan;
+mod registries;
 mod settings;
 mod shares;
 mod stage;

@@ -30,7 +30,10 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
         ],
     ),
     ("process", &[]),
-    ("sandbox", &["process", "git", "credentials", "trust"]),
+    (
+        "sandbox",
+        &["process", "network", "git", "credentials", "trust"],
+    ),
     ("network", &["process"]),
     ("checks", &["scrub", "process"]),
     ("snapshot", &["trust"]),

@@ -7,6 +7,7 @@ mod dist;
 mod fuzz;
 mod layers;
 mod lint;
+mod mirrors;
 mod scratch;
 mod test;
 mod tools;
@@ -29,6 +30,8 @@ enum Task {
     Bench { names: Vec<String> },
     /// Kill, crowd and wear out the adapter
     Faults,
+    /// Run real tools with a restricted network, against mirrors on loopback
+    Mirrors,
     /// Fuzz every target, or the named ones
     Fuzz {
         /// How long each target runs
@@ -57,6 +60,7 @@ fn main() -> Result<()> {
         Task::Demo => demo::show(),
         Task::Bench { names } => bench::measure(&names),
         Task::Faults => test::faults(),
+        Task::Mirrors => mirrors::try_all(),
         Task::Fuzz { seconds, targets } => fuzz::run(seconds, targets),
         Task::Codegen => codes::write_page().and_then(|()| dist::codegen()),
         Task::Codes => codes::write_page(),

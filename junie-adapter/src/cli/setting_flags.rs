@@ -8,6 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use junie_assets::ModelProfile;
 use junie_policy::Preset;
 use junie_protocol::{Effort, Provider};
+use junie_sandbox::NetworkMode;
 use junie_session::sandbox::SandboxMode;
 use junie_session::{Config, ConfigLayers, Error};
 use junie_share::Shares;
@@ -70,6 +71,9 @@ const FLAGS: &[SettingFlag] = &[
         .offering(|| Words::of(SandboxMode::ALL)),
     flag("add-dir", "sandbox.write", Takes::Many("DIR"), "Another folder that Junie may write; may be repeated")
         .read_by(absolute_path),
+    flag("network", "sandbox.network", Takes::One("MODE"), "What Junie and its commands may connect to")
+        .offering(|| Words::of(NetworkMode::ALL)),
+    flag("allow-host", "sandbox.allowHosts", Takes::Many("HOST"), "A host that a restricted network leaves open; may be repeated"),
     flag("share", "share", Takes::Many("NAME"), "Let a tool write your own caches, or `none`; may be repeated")
         .offering(|| Words::of(&Vec::from_iter(Shares::words()))),
     flag("pass-env", "passEnv", Takes::Many("NAME"), "Give Junie this environment variable; may be repeated"),

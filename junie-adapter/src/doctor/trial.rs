@@ -1,6 +1,7 @@
 //! A scratch project in which the live checks run their turns.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, future, io};
 
@@ -9,6 +10,7 @@ use junie_env::NetworkConfig;
 use junie_hooks::{Decision, OnAsk, PolicyConfig};
 use junie_install::Cli;
 use junie_protocol::{DeniedCall, Event, Report};
+use junie_sandbox::NetworkMode;
 use junie_scrub::KnownSecrets;
 use junie_session::sandbox::{SandboxConfig, SandboxMode};
 use junie_session::{Config, Continuation, Error, Limits, Outcome, Session};
@@ -37,6 +39,8 @@ pub(super) struct Errand {
     pub(super) denial_after: Option<Duration>,
     /// Why the first `Stop` is blocked.
     pub(super) objection: Option<String>,
+    /// With this, the network is restricted.
+    pub(super) network_watcher: Option<Arc<dyn junie_network::Watcher>>,
 }
 
 impl Errand {
@@ -52,6 +56,7 @@ impl Errand {
             decision: Decision::Allow,
             denial_after: None,
             objection: None,
+            network_watcher: None,
         }
     }
 }
@@ -207,6 +212,10 @@ impl<'a> Trial<'a> {
         let mut config = self.config.clone();
         // The user's own paths mean nothing in a scratch project.
         config.sandbox = SandboxConfig::with_mode(errand.sandbox);
+        if errand.network_watcher.is_some() {
+            config.sandbox.network = Some(NetworkMode::Restricted);
+            config.sandbox.allow_hosts = self.config.sandbox.allow_hosts.clone();
+        }
         if let Some(model) = errand.model {
             // A proxy could not reach this machine's loopback.
             (config.model, config.network) = (Some(model.to_owned()), NetworkConfig::default());
@@ -226,6 +235,9 @@ impl<'a> Trial<'a> {
             .launcher(recorder);
         if let Some(wait) = errand.denial_after {
             builder = builder.approver(SlowPerson::new(wait));
+        }
+        if let Some(watcher) = errand.network_watcher {
+            builder = builder.network_watcher(watcher);
         }
         builder.build()
     }

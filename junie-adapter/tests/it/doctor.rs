@@ -90,7 +90,9 @@ fn live_checks_pass_and_leave_only_clean_transcripts() {
     assert!(ran.stderr.contains("cost tokens"));
     let mut passed = with_status(&ran, "ok");
     assert_eq!(passed.contains(&"shell".into()), cfg!(unix));
-    passed.retain(|name| name != "shell");
+    let can_restrict = junie_network::check_system().is_ok();
+    assert_eq!(passed.contains(&"network".into()), can_restrict);
+    passed.retain(|name| name != "shell" && name != "network");
     assert_eq!(
         passed[6..],
         [

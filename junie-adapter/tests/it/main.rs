@@ -23,6 +23,8 @@ mod isolation;
 // Its examples are for a Unix shell.
 #[cfg(unix)]
 mod manual;
+#[cfg(target_os = "linux")]
+mod network;
 mod policy;
 mod policy_check;
 mod processes;

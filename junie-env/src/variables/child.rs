@@ -57,8 +57,7 @@ impl ChildEnv {
     /// The whole environment of one turn.
     pub fn build(&self, ambient: &Vars, session: &SessionDir, project: &Path) -> Vars {
         let mut vars = self.settings(ambient, session, project, &ambient.turn_secrets());
-        let url = (self.provider == Some(Provider::LiteLlm)).then_some(LITELLM_URL);
-        let url = url.and_then(|name| Some((name, ambient.non_blank(name)?)));
+        let url = self.litellm_url(ambient).map(|url| (LITELLM_URL, url));
         for (name, value) in self.keys(ambient).chain(url) {
             vars.set(name, value);
         }
@@ -116,6 +115,11 @@ impl ChildEnv {
     pub(super) fn keys_for_junie_alone<'a>(&'a self, vars: &'a Vars) -> Vec<&'a str> {
         let names = self.keys(vars).map(|(name, _)| name);
         names.filter(|name| !self.passes(name)).collect()
+    }
+
+    pub(super) fn litellm_url<'v>(&self, ambient: &'v Vars) -> Option<&'v str> {
+        let url = ambient.non_blank(LITELLM_URL);
+        url.filter(|_| self.provider == Some(Provider::LiteLlm))
     }
 
     /// The secret variables that Junie gets.

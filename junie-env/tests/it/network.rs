@@ -119,3 +119,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn junie_needs_its_own_hosts_and_only_the_chosen_providers() {
+    let vars = ambient(&[("JUNIE_LITELLM_URL", "http://gateway.test")]);
+    let urls = |provider: Option<&str>| {
+        let provider = provider.map(|name| name.parse().unwrap());
+        let child = ChildEnv {
+            provider,
+            ..ChildEnv::default()
+        };
+        child.junies_urls(&vars)
+    };
+    let own = urls(None);
+    assert!(own.contains(&"https://junie.jetbrains.com".to_owned()));
+    assert_eq!(
+        urls(Some("anthropic"))[own.len()..],
+        ["https://api.anthropic.com"]
+    );
+    assert_eq!(urls(Some("litellm"))[own.len()..], ["http://gateway.test"]);
+}

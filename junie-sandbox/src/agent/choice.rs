@@ -86,6 +86,11 @@ impl Choice {
 /// The mode on a system that has a sandbox.
 fn wanted(config: &SandboxConfig, purpose: Purpose) -> Result<SandboxMode, Refusal> {
     Ok(match (config.mode, purpose) {
+        (Some(SandboxMode::Off), _) if config.is_restricted() => {
+            let message = "a restricted network does not hold while the sandbox is off; \
+                set `sandbox.network: open`, or choose another `sandbox.mode`";
+            return Err(Refusal::Conflict(message.to_owned()));
+        }
         (Some(SandboxMode::Off), _) if config.demands_sandbox() => {
             let message = "`sandbox.hide` hides nothing while the sandbox is off; \
                 remove the list, or choose another `sandbox.mode`";

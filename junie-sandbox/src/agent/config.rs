@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use junie_network::HostRule;
 use serde::Deserialize;
 
-use super::{Refusal, SandboxMode};
+use super::{NetworkMode, Refusal, SandboxMode};
 
-/// Which files Junie and its tools can reach. A path may start with `~`, which is the real home;
+/// Which files and hosts Junie and its tools can reach. A path may start with `~`, which is the real home;
 /// a relative one starts at the project.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -20,6 +21,12 @@ pub struct SandboxConfig {
     pub hide: Vec<PathBuf>,
     /// Files and folders that stay readable, though they would be hidden.
     pub read: Vec<PathBuf>,
+    /// What Junie may connect to: `open` (the default) or `restricted`.
+    pub network: Option<NetworkMode>,
+    /// Further hosts that a restricted network leaves open, such as `*.example.com` or `localhost:5432`.
+    pub allow_hosts: Vec<HostRule>,
+    /// Other programs' Unix sockets that a restricted network leaves open.
+    pub allow_sockets: Vec<PathBuf>,
 }
 
 impl SandboxConfig {
@@ -33,7 +40,12 @@ impl SandboxConfig {
 
     /// Whether a turn must be refused rather than run without a sandbox.
     pub fn demands_sandbox(&self) -> bool {
-        self.mode >= Some(SandboxMode::Workspace) || !self.hide.is_empty()
+        self.mode >= Some(SandboxMode::Workspace) || !self.hide.is_empty() || self.is_restricted()
+    }
+
+    /// Whether the network is restricted, which only holds inside a sandbox.
+    pub fn is_restricted(&self) -> bool {
+        self.network == Some(NetworkMode::Restricted)
     }
 
     /// The absolute paths of `write`.

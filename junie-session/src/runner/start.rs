@@ -19,6 +19,7 @@ use super::surroundings::{KeylessLauncher, Surroundings};
 use crate::continuation::Past;
 use crate::id_store::store_failure;
 use crate::memory::Memory;
+use crate::network::Restriction;
 use crate::plan::{self, Facts, Plan, Task};
 use crate::sandbox::Setup;
 use crate::settings::Settings;
@@ -92,7 +93,7 @@ impl Runner {
             .boundaries
             .launcher
             .launch(command)
-            .map_err(Error::from);
+            .map_err(Restriction::explain);
         Ok(runner)
     }
 }
@@ -165,6 +166,7 @@ impl Preparation {
             Surroundings::stage(&settings, vars, setup, &mut claim.lock)?;
         let mut command = surroundings.around_junie(self.command()?);
 
+        let restriction = surroundings.restriction.clone();
         let verify_launcher = Arc::new(KeylessLauncher {
             launcher: Arc::clone(&settings.boundaries.launcher),
             surroundings,
@@ -173,6 +175,9 @@ impl Preparation {
         let gate = self.open_gate(&claim.memory, &checks)?;
         if let (Some(janitor), Some(folder)) = (&janitor, gate.as_ref().and_then(Gate::folder)) {
             janitor.remove_later(folder);
+        }
+        if let (Some(restriction), Some(gate)) = (&restriction, &gate) {
+            restriction.report_to(gate, &settings.dir.gate())?;
         }
         let hooks = gate.as_ref().map(Gate::hooks).cloned().unwrap_or_default();
         let config_warnings = self
@@ -204,6 +209,7 @@ impl Preparation {
             junie: Err(Error::interrupted_task()),
             decoder: self.plan.decoder,
             gate,
+            _restriction: restriction,
             checks,
             journal,
             open_turn: claim.lock,
@@ -231,7 +237,8 @@ impl Preparation {
         let gate = guards::gate(&self.settings, policy, &memory.redactor)
             .stop_check(checks::at_stop(checks))
             .remembered(remembered.collect());
-        let needed = gate.is_needed().then_some(gate);
+        // A restricted network asks and reports through it.
+        let needed = (gate.is_needed() || self.facts.setup.network.is_some()).then_some(gate);
         let open = |gate| guards::open(gate, &self.settings, &self.facts.setup);
         needed.map(open).transpose()
     }

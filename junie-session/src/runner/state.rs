@@ -13,6 +13,7 @@ use tokio::time::Instant;
 use super::journal::Journal;
 use crate::Error;
 use crate::memory::Memory;
+use crate::network::Restriction;
 use crate::settings::Settings;
 
 /// Fields drop in this order, so even a runtime that shuts down first kills Junie, then masks the
@@ -23,6 +24,8 @@ pub(crate) struct Runner {
     pub(super) decoder: Option<Decoder>,
     /// `None` if nothing asks for hooks.
     pub(super) gate: Option<Gate>,
+    /// It serves Junie's connections for as long as it is held.
+    pub(super) _restriction: Option<Arc<Restriction>>,
     pub(super) checks: Arc<Checks>,
     pub(super) journal: Journal,
     pub(super) open_turn: OpenTurn,

@@ -8,14 +8,16 @@ use junie_protocol::Problem;
 use junie_store::OpenTurn;
 
 use crate::Error;
-use crate::sandbox::{Sandbox, Setup};
+use crate::network::Restriction;
+use crate::sandbox::Setup;
 use crate::settings::Settings;
 
 pub(super) struct Surroundings {
     /// With the keys.
     junies_vars: Vars,
     keyless_vars: Vars,
-    confinement: Option<Confinement>,
+    confinements: Vec<Confinement>,
+    pub(super) restriction: Option<Arc<Restriction>>,
     control: Control,
 }
 
@@ -40,6 +42,11 @@ impl Surroundings {
         child_env.shared = setup.shared.variables.clone();
         child_env.extended = setup.shared.extended.clone();
         child_env.temp_dir = temp_dir;
+        let restriction = setup
+            .network
+            .as_ref()
+            .map(|plan| plan.start(settings, vars, &mut child_env));
+        let restriction = restriction.transpose()?.map(Arc::new);
         let mut junies_vars = child_env.build(vars, &settings.dir, project);
         child_env
             .shell_startup(&mut junies_vars, &settings.dir.home(), std::process::id())
@@ -47,7 +54,12 @@ impl Surroundings {
         let surroundings = Self {
             junies_vars,
             keyless_vars: child_env.build_without_keys(vars, &settings.dir, project),
-            confinement: sandbox.map(Sandbox::confinement).transpose()?,
+            confinements: match (sandbox, &restriction) {
+                (Some(sandbox), Some(restriction)) => restriction.confinements(sandbox)?,
+                (Some(sandbox), None) => vec![sandbox.confinement()?],
+                (None, _) => Vec::new(),
+            },
+            restriction,
             control: settings.boundaries.control.clone(),
         };
         Ok((surroundings, warnings))
@@ -63,10 +75,10 @@ impl Surroundings {
 
     fn around(&self, command: Command, vars: &Vars) -> Command {
         let command = command.envs(vars.iter()).control(self.control.clone());
-        match &self.confinement {
-            Some(confinement) => command.confined(confinement.clone()),
-            None => command,
-        }
+        self.confinements
+            .iter()
+            .cloned()
+            .fold(command, Command::confined)
     }
 }
 

@@ -14,6 +14,7 @@ use junie_trust::Writable;
 use super::layout::{install, layout};
 use super::trust::Trust;
 use crate::Error;
+use crate::network::NetworkPlan;
 use crate::runner::off_thread;
 use crate::settings::Settings;
 
@@ -25,6 +26,8 @@ pub struct Setup {
     /// What the turn gets of the user's tools.
     pub shared: Shared,
     pub(crate) trust: Trust,
+    /// `None` if the network is open.
+    pub(crate) network: Option<NetworkPlan>,
     choice: Choice,
     /// The top of the checkout around the project.
     checkout: Option<PathBuf>,
@@ -79,6 +82,7 @@ impl Setup {
             None => Trust::default(),
         };
         Ok(Self {
+            network: NetworkPlan::new(settings, vars, sandbox.as_ref(), &shared)?,
             sandbox,
             trust,
             shared,

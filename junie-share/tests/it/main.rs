@@ -9,4 +9,5 @@
 mod git;
 mod home;
 mod machine;
+mod registries;
 mod settings;

@@ -5,6 +5,7 @@ mod history;
 mod home;
 mod hooks;
 mod measure;
+mod network;
 mod policy;
 mod programs;
 mod sandbox;
@@ -22,9 +23,11 @@ use crate::tools::{built, cargo, read, run};
 
 type Benchmark = fn() -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 18] = [
+const BENCHMARKS: [(&str, Benchmark); 20] = [
     ("run", whole::cold_runs),
     ("sandbox", sandbox::entering),
+    ("network", network::entering),
+    ("download", network::download),
     ("home", home::unchanged_files),
     ("hook", hooks::preset_call),
     ("payload", hooks::large_payloads),

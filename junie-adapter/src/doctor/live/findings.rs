@@ -94,6 +94,11 @@ pub(super) fn judge(stage: Stage, evidence: &Evidence<'_>) -> Check {
                 "the shell's start-up files may have no effect",
             )
         }
+        Stage::Network => feature(
+            name,
+            restricted(evidence),
+            "`--network restricted` does not work yet",
+        ),
         Stage::Mcp => mcp_tool(seen),
         Stage::Profile => feature(name, profile_key(evidence), "model profiles may not work"),
     }
@@ -193,6 +198,29 @@ fn confined(evidence: &Evidence<'_>) -> Result<String, Error> {
         return Err(failure("Junie ran no command in the sandbox"));
     }
     Ok("Junie ran a command in the sandbox, and it could not write outside".to_owned())
+}
+
+fn restricted(evidence: &Evidence<'_>) -> Result<String, Error> {
+    let hosts = evidence.props.host_log.hosts();
+    let list = |hosts: &BTreeSet<String>| match hosts.is_empty() {
+        true => "none".to_owned(),
+        false => Vec::from_iter(hosts.iter().cloned()).join(", "),
+    };
+    let mut seen = format!("the hosts that Junie asked for: {}", list(&hosts.reached));
+    if !hosts.closed.is_empty() {
+        seen.push_str(&format!("; closed to it: {}", list(&hosts.closed)));
+    }
+    if !hosts.not_allowed.is_empty() {
+        let message = format!(
+            "add {} to `sandbox.allowHosts`; {seen}",
+            list(&hosts.not_allowed)
+        );
+        return Err(Error::new(junie_codes::NETWORK_DENIED, message));
+    }
+    match completion(evidence.seen) {
+        Ok(_) => Ok(format!("Junie answered with a restricted network; {seen}")),
+        Err(error) => Err(Error::new(error.code(), format!("{error} ({seen})"))),
+    }
 }
 
 /// The watcher allows every call, so only the server's own list can have denied one.

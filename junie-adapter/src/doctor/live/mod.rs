@@ -2,6 +2,7 @@
 
 mod endpoint;
 mod findings;
+mod hosts;
 mod mcp_server;
 mod shell;
 mod stage;
@@ -47,6 +48,13 @@ pub(super) async fn check(
             report.add(Check::skipped(stage.name(), reason));
             continue;
         }
+        if stage == Stage::Network && !can_restrict() {
+            report.add(Check::skipped(
+                stage.name(),
+                "this system cannot restrict the network",
+            ));
+            continue;
+        }
         status_line.busy(format!("Running the live check `{}`", stage.name()));
         let errand = stage.errand(&props, trial.sandbox)?;
         let Some(seen) = trial.turn(errand, stage.cancel_point(&props)).await? else {
@@ -68,4 +76,8 @@ pub(super) async fn check(
         false => Check::of("keys", leaks::search(trial.folder(), began, trial.secrets)),
     });
     Ok(ControlFlow::Continue(()))
+}
+
+fn can_restrict() -> bool {
+    junie_sandbox::is_available() && junie_network::check_system().is_ok()
 }

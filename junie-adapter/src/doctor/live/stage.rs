@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs};
 
@@ -12,6 +13,7 @@ use junie_session::{Continuation, Error};
 use serde_json::json;
 
 use super::endpoint::Endpoint;
+use super::hosts::HostLog;
 use super::{mcp_server, shell};
 use crate::doctor::trial::{CancelPoint, Errand, scratch_failure};
 
@@ -40,6 +42,7 @@ pub(super) enum Stage {
     Recover,
     Sandbox,
     Shell,
+    Network,
     Mcp,
     Profile,
 }
@@ -50,6 +53,7 @@ pub(super) struct Props {
     pub(super) word: String,
     pub(super) wait: Duration,
     pub(super) endpoint: Endpoint,
+    pub(super) host_log: Arc<HostLog>,
 }
 
 impl Props {
@@ -60,6 +64,7 @@ impl Props {
         Ok(Self {
             word: format!("heron{}", number % 100_000),
             wait,
+            host_log: Arc::default(),
             endpoint: Endpoint::listen(format!("made-up-{number:016x}")).await?,
         })
     }
@@ -71,7 +76,7 @@ impl Props {
 }
 
 impl Stage {
-    pub(super) const ALL: [Self; 13] = [
+    pub(super) const ALL: [Self; 14] = [
         Self::Turn,
         Self::Resume,
         Self::Deny,
@@ -82,6 +87,7 @@ impl Stage {
         Self::Cancel,
         Self::Recover,
         Self::Sandbox,
+        Self::Network,
         Self::Shell,
         Self::Mcp,
         Self::Profile,
@@ -100,6 +106,7 @@ impl Stage {
             Self::Recover => "recover",
             Self::Sandbox => "sandbox",
             Self::Shell => "shell",
+            Self::Network => "network",
             Self::Mcp => "mcp",
             Self::Profile => "profile",
         }
@@ -131,6 +138,10 @@ impl Stage {
             Self::Sandbox => errand.sandbox = sandbox.max(SandboxMode::Workspace),
             // With the profile's made-up key, Junie has one to pass on however it is signed in.
             Self::Shell => errand.assets.models.push(props.profile()?),
+            Self::Network => {
+                errand.sandbox = SandboxMode::Workspace;
+                errand.network_watcher = Some(props.host_log.clone());
+            }
             Self::Mcp => errand.assets.mcp_servers = server_without_its_tool()?,
             Self::Profile => {
                 errand.assets.models.push(props.profile()?);
@@ -175,7 +186,7 @@ impl Stage {
                 mcp_server::TOOL,
                 mcp_server::NAME
             ),
-            Self::Profile => "Reply with the word ready.".to_owned(),
+            Self::Network | Self::Profile => "Reply with the word ready.".to_owned(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod address;
 mod config;
 mod exemption;
 mod jvm_properties;
+mod restricted;
 mod routes;
 
 pub use config::{NetworkConfig, Proxy};
