@@ -54,6 +54,12 @@ impl ProjectAssets {
         }
     }
 
+    /// Where a project keeps its MCP servers and its model profiles, whether or not it has any.
+    pub fn settings_paths(project: &Path) -> Vec<PathBuf> {
+        let folder = project.join(".junie");
+        vec![folder.join("mcp").join("mcp.json"), folder.join("models")]
+    }
+
     /// Whether there is nothing to stage.
     pub fn is_empty(&self) -> bool {
         let lists = [&self.skills, &self.agents, &self.models];

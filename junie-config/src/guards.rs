@@ -21,7 +21,7 @@ pub(crate) enum Order {
 #[rustfmt::skip]
 pub(crate) const GUARDS: &[Guard] = &[
     Guard { key: "policy", is_ours_anywhere: true, settings: &[
-        ("preset", Order::Words(&["guarded", "read-only"])),
+        ("preset", Order::Words(&["none", "guarded", "read-only"])),
         ("default", Order::Words(&["allow", "ask", "deny", "block"])),
         ("onAsk", Order::Words(&["pass", "ask", "deny"])),
     ] },

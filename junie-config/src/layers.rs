@@ -79,6 +79,32 @@ impl ConfigLayers {
         self.add(Entry::bare(keys)?, Layer::Override, own_keys)
     }
 
+    /// Overrides the one key at `path`, such as `sandbox.mode`. `null` takes away what the earlier
+    /// layers said of it.
+    ///
+    /// # Errors
+    ///
+    /// As [`overrides`](Self::overrides).
+    pub fn set(mut self, path: &str, value: Value) -> Result<Self, Error> {
+        let (section, key) = path.split_once('.').unzip();
+        let key = key.unwrap_or(path);
+        if value.is_null() {
+            let keys = match section {
+                Some(section) => self.keys.get_mut(section).and_then(Value::as_object_mut),
+                None => Some(&mut self.keys),
+            };
+            keys.and_then(|keys| keys.remove(key));
+            return Ok(self);
+        }
+        let entry = |key: &str, value: Value| Map::from_iter([(key.to_owned(), value)]);
+        let keys = entry(key, value);
+        let keys = match section {
+            Some(section) => entry(section, keys.into()),
+            None => keys,
+        };
+        self.overrides(keys, &[])
+    }
+
     /// The config that the layers add up to.
     ///
     /// # Errors

@@ -5,6 +5,7 @@ mod entry;
 mod error;
 mod fail_on;
 mod guards;
+mod inherit;
 mod keys;
 mod layers;
 mod limits;

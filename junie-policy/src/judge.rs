@@ -20,6 +20,7 @@ use crate::{blocked, presets, remedy, tools};
 const OWN_WORK: &str = "this only discards what was made in this turn";
 const NO_RULE: &str =
     "no rule of the policy allows this; use what the rules allow, or ask a person to add one";
+const NO_QUESTIONS: &str = "; this needs approval, and the permission mode is `dontAsk`";
 const STILL_ELSEWHERE: &str = ". The shell may still be in the folder of an earlier `cd`; if you mean the project, start the line with `cd` and its full path";
 
 /// Judges tool calls by rules, a preset, a default and a host's lists.
@@ -29,6 +30,7 @@ pub struct Judge {
     places: Places,
     rules: Vec<Rule>,
     preset: Option<Preset>,
+    is_guarded_by_default: bool,
     default: Option<Decision>,
     lists: Entries,
     /// Why the lists cannot be enforced.
@@ -61,6 +63,20 @@ impl Judge {
         self
     }
 
+    /// Where no preset is named, the [mode's default](Mode::default_preset) applies.
+    pub fn guarded_by_default(mut self) -> Self {
+        self.is_guarded_by_default = true;
+        self
+    }
+
+    /// The preset that it judges by.
+    pub fn preset_in_force(&self) -> Preset {
+        let default = self
+            .is_guarded_by_default
+            .then(|| self.mode.default_preset());
+        self.preset.or(default).unwrap_or(Preset::None)
+    }
+
     /// Adds a decision for what no rule matches. Of several, the strictest counts.
     pub fn default_decision(mut self, decision: impl Into<Option<Decision>>) -> Self {
         self.default = self.default.max(decision.into());
@@ -88,7 +104,7 @@ impl Judge {
     /// Whether it can never have an opinion.
     pub fn is_empty(&self) -> bool {
         self.rules.is_empty()
-            && self.preset.is_none()
+            && self.preset_in_force() == Preset::None
             && self.default <= Some(Decision::Allow)
             && !self.lists.can_object()
             && self.fault.is_none()
@@ -205,16 +221,20 @@ impl Judge {
         action: &Action,
         is_own_work: impl FnOnce() -> bool,
     ) -> Option<Ruling> {
-        let ruling = presets::judge(self.preset?, action, &self.places)?;
+        let mut ruling = presets::judge(self.preset_in_force(), action, &self.places)?;
         if ruling.decision != Decision::Ask {
             return Some(ruling);
         }
         let own =
             || is_own_work().then(|| Ruling::new(Decision::Allow, OWN_WORK, ruling.source.clone()));
-        self.lists
-            .answer(call, action)
-            .or_else(own)
-            .or(Some(ruling))
+        if let Some(settled) = self.lists.answer(call, action).or_else(own) {
+            return Some(settled);
+        }
+        if self.preset.is_none() && self.mode == Mode::DontAsk {
+            ruling.decision = Decision::Deny;
+            ruling.reason.push_str(NO_QUESTIONS);
+        }
+        Some(ruling)
     }
 
     fn default_ruling(&self, action: &Action) -> Option<Ruling> {

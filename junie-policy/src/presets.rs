@@ -17,6 +17,9 @@ const NOT_KNOWN: &str = "this session is read-only, and this is not known to onl
 /// The preset's objection, if it has one.
 pub(crate) fn judge(preset: Preset, action: &Action, places: &Places) -> Option<Ruling> {
     let source = Source::Preset { preset };
+    if preset == Preset::None {
+        return None;
+    }
     if preset == Preset::ReadOnly {
         return Some(Ruling::new(
             Decision::Deny,

@@ -21,7 +21,7 @@ pub(crate) fn of_source(source: &Source) -> Option<String> {
             return Some(format!("removing `{entry}` from `permissions`"));
         }
         Source::Preset {
-            preset: Preset::Guarded,
+            preset: Preset::Guarded | Preset::None,
         } => "--preset none",
         Source::Preset {
             preset: Preset::ReadOnly,

@@ -21,6 +21,8 @@ words! {
     #[derive(PartialOrd, Ord)]
     #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
     Preset, "preset", junie_codes::CONFIG_INVALID {
+        /// No preset. Only rules and lists apply.
+        None = "none",
         /// Everyday work runs. A person is asked before anything that is hard to undo.
         Guarded = "guarded",
         /// Only what is known to read runs.
@@ -29,7 +31,7 @@ words! {
 }
 
 words! {
-    /// The host's permission mode. It settles what the host's `ask` list would ask, and nothing else.
+    /// The host's permission mode. It settles what its `ask` list and the default preset would ask.
     #[derive(Default)]
     #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "PolicyMode"))]
     Mode, "mode", junie_codes::CONFIG_INVALID {
@@ -38,9 +40,19 @@ words! {
         Default = "default",
         /// The tools that write files run without the list's question.
         AcceptEdits = "acceptEdits",
-        /// Every tool runs without the list's question.
+        /// Every tool runs without the list's question, and the default preset denies where it would ask.
         DontAsk = "dontAsk",
-        /// The same as `dontAsk`.
+        /// Every tool runs without the list's question, and there is no default preset.
         BypassPermissions = "bypassPermissions",
+    }
+}
+
+impl Mode {
+    /// The preset of a session whose settings name none.
+    pub fn default_preset(self) -> Preset {
+        match self {
+            Self::BypassPermissions => Preset::None,
+            _ => Preset::Guarded,
+        }
     }
 }

@@ -48,20 +48,20 @@ words! {
 }
 
 words! {
-    /// The host's permission mode. Headless Junie asks nobody, so only `plan` changes a turn.
+    /// The host's permission mode. No mode lifts a preset, a rule or a sandbox that a setting names.
     #[derive(Default)]
     #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
     PermissionMode, "permission mode", junie_codes::PERMISSION_MODE_INVALID {
         /// No restriction beyond the configured policy.
         #[default]
         Default = "default",
-        /// The same as `default`.
+        /// The host's `ask` list does not ask about edits.
         AcceptEdits = "acceptEdits",
-        /// Junie is told to plan only, and its file-writing tools are denied.
+        /// Junie is told to plan only, and cannot write.
         Plan = "plan",
-        /// The same as `default`.
+        /// What the default preset would ask about is denied.
         DontAsk = "dontAsk",
-        /// The same as `default`: the configured policy still applies.
+        /// The default preset and the default sandbox are off.
         BypassPermissions = "bypassPermissions",
     }
 }

@@ -53,13 +53,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 async fn converse() -> Result<(), Box<dyn std::error::Error>> {
     // A real host leaves out `env` and `cli`, and gets its own keys and the managed Junie.
-    let project = tempfile::tempdir()?;
-    let fake = junie_fixtures::FakeJunie::install(project.path().join("bin"));
+    let home = tempfile::tempdir()?;
+    let project = home.path().join("project");
+    std::fs::create_dir(&project)?;
+    let fake = junie_fixtures::FakeJunie::install(home.path().join("bin"));
     let mut vars = ProcessEnv.vars();
-    vars.set("HOME", project.path().to_string_lossy());
+    vars.set("HOME", home.path().to_string_lossy());
     vars.set("JUNIE_API_KEY", "perm-FAKE-example");
 
-    let session = Session::builder(project.path())
+    let session = Session::builder(project)
         .env(vars)
         .cli(Config::default().installer().executable(fake.path()))
         .hook_handler(NoShell)

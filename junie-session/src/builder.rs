@@ -13,7 +13,7 @@ use junie_policy::Lists;
 use junie_process::Launcher;
 use junie_protocol::{Init, Mode, PermissionMode};
 use junie_scrub::Scrub;
-use junie_store::JanitorProgram;
+use junie_store::{JanitorProgram, SessionSettings};
 use serde_json::Value;
 
 use crate::boundaries::Boundaries;
@@ -86,10 +86,20 @@ impl SessionBuilder {
         self
     }
 
-    /// The host's permission mode. `plan` denies edits; the others settle what the
-    /// [`permissions`](Self::permissions) ask about.
+    /// The host's permission mode; by default the one that the session remembers.
+    ///
+    /// `plan` allows no change. Under `dontAsk`, what the default preset would ask about is denied.
+    /// `bypassPermissions` switches the default preset and sandbox off, but none that a config names.
     pub fn permission_mode(mut self, mode: PermissionMode) -> Self {
-        self.options.permission_mode = mode;
+        self.options.named_permission_mode = Some(mode);
+        self
+    }
+
+    /// What the session is to remember, for a caller that has read
+    /// [its settings](junie_store::StoredSession::settings) and applied them itself, as `run` does.
+    /// Without this, the session's remembered guards fill in what the config leaves unset.
+    pub fn remember(mut self, settings: SessionSettings) -> Self {
+        self.options.applied_settings = Some(settings);
         self
     }
 

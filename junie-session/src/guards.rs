@@ -23,11 +23,24 @@ pub(crate) fn lasting_guards(settings: &Settings, setup: &Setup) -> Vec<String> 
     present.map(|(name, _)| name.to_owned()).collect()
 }
 
+/// The preset that the turn's calls are judged by.
+pub(crate) fn preset(settings: &Settings, setup: &Setup) -> Preset {
+    standing_policy(settings, preset_of_plan(settings, setup)).preset()
+}
+
+/// Without a sandbox, only this preset keeps a plan's commands from writing.
+fn preset_of_plan(settings: &Settings, setup: &Setup) -> Option<Preset> {
+    let is_plan = settings.options.permission_mode == PermissionMode::Plan;
+    (is_plan && setup.sandbox.is_none()).then_some(Preset::ReadOnly)
+}
+
 /// `preset` replaces the config's.
 fn standing_policy(settings: &Settings, preset: Option<Preset>) -> Policy {
     let mut config = settings.config().policy.clone();
     config.preset = preset.or(config.preset);
     let policy = Policy::new(config)
+        .guarded_by_default()
+        .mode(list_mode(settings.options.permission_mode))
         .lists(&settings.options.permissions)
         .lists(&settings.config().permissions.lists);
     settings
@@ -46,11 +59,8 @@ pub(crate) fn policy(
 ) -> Policy {
     let options = &settings.options;
     let is_plan = options.permission_mode == PermissionMode::Plan;
-    // Without a sandbox, only this preset keeps a plan's commands from writing.
-    let preset = (is_plan && setup.sandbox.is_none()).then_some(Preset::ReadOnly);
-    let policy = standing_policy(settings, preset)
+    let policy = standing_policy(settings, preset_of_plan(settings, setup))
         .places(setup.describe(places(settings, vars)))
-        .mode(list_mode(options.permission_mode))
         .tools(options.tools.clone())
         .plan_mode(is_plan);
     let policy = with_commands(policy, settings, &vars.without_keys(&redactor.keys), setup);

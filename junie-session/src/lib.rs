@@ -15,6 +15,7 @@ mod network;
 mod options;
 mod plan;
 mod redactor;
+mod remembered;
 mod runner;
 pub mod sandbox;
 mod session;

@@ -55,7 +55,7 @@ pub(crate) fn output_schema(options: &Options) -> Result<Option<OutputSchema>, E
     Ok(Some(OutputSchema::new(&schema)?))
 }
 
-fn text(what: &str, file: &Path) -> Result<String, Error> {
+pub(crate) fn text(what: &str, file: &Path) -> Result<String, Error> {
     junie_document::read_text_file(file, Config::MAX_BYTES).map_err(|cause| {
         Error::new(cause.code(), format!("{what} {} {cause}", file.display())).caused_by(cause)
     })

@@ -7,6 +7,7 @@ use junie_env::SessionName;
 use junie_hooks::ToolFilter;
 use junie_policy::Lists;
 use junie_protocol::{Mode, PermissionMode};
+use junie_store::SessionSettings;
 use serde_json::Value;
 
 use crate::{Config, Continuation};
@@ -22,7 +23,10 @@ pub(crate) struct Options {
     pub(crate) mode: Mode,
     pub(crate) model: String,
     pub(crate) extra_options: Vec<String>,
+    pub(crate) named_permission_mode: Option<PermissionMode>,
+    /// The named one, or else the one that the session remembers.
     pub(crate) permission_mode: PermissionMode,
+    pub(crate) applied_settings: Option<SessionSettings>,
     pub(crate) permissions: Lists,
     pub(crate) tools: ToolFilter,
     pub(crate) guard_files: Vec<PathBuf>,

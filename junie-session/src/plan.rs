@@ -8,13 +8,13 @@ use junie_install::Cli;
 use junie_protocol::{CliVersion, Decoder, Init, Mode, PermissionMode, Problem};
 use junie_scrub::Scrub;
 
-use crate::Error;
 use crate::continuation::{Past, Start};
 use crate::memory::Memory;
 use crate::network::NetworkPlan;
 use crate::redactor::Redactor;
 use crate::sandbox::{Sandbox, Setup};
 use crate::settings::Settings;
+use crate::{Error, guards};
 
 /// A prompt that suits the mode and holds no key.
 pub(crate) struct Task {
@@ -124,6 +124,7 @@ pub(crate) fn init(settings: &Settings, cli: &Cli, setup: &Setup, redactor: &Red
     );
     init.model = settings.model().map_or(init.model, str::to_owned);
     init.effort = settings.invocation.effort;
+    init.preset = Some(guards::preset(settings, setup).to_string());
     init.sandbox = Some(setup.mode().to_string());
     let notes = options.asset_diagnostics.iter();
     init.asset_diagnostics = notes.map(|note| redactor.scrub_strings(note)).collect();

@@ -8,13 +8,13 @@ use junie_checks::OutputSchema;
 use junie_env::{ChildEnv, SessionName, Vars};
 use junie_install::CliProvider;
 use junie_scrub::{KnownSecrets, Scrub, Scrubber};
-use junie_store::StoredSession;
+use junie_store::{SessionSettings, StoredSession};
 
 use crate::boundaries::Boundaries;
 use crate::named_files;
 use crate::options::Options;
 use crate::redactor::Redactor;
-use crate::{Config, Error};
+use crate::{Config, Error, remembered};
 
 pub(crate) struct Settings {
     /// Its paths are absolute, and its assets include those that the config names.
@@ -23,6 +23,8 @@ pub(crate) struct Settings {
     pub(crate) cli: Box<dyn CliProvider>,
     pub(crate) state_dir: PathBuf,
     pub(crate) dir: StoredSession,
+    /// What the session is to remember once a turn starts.
+    pub(crate) remembered: SessionSettings,
     /// What every turn's command line has in common.
     pub(crate) invocation: Invocation,
     pub(crate) child_env: ChildEnv,
@@ -56,6 +58,8 @@ impl Settings {
             options.name.clone().map_or_else(random_name, Ok)?,
         );
         refuse_keys_in_arguments(&invocation, &dir, &options.project, &redactor.keys)?;
+        let remembered = remembered::recall(&mut options, &dir)?;
+        remembered::refuse_keys(&remembered, &redactor.keys)?;
         refuse_blind_checks(&options.config, &invocation)?;
 
         let installer = || Box::new(options.config.installer().project(&options.project)) as _;
@@ -66,6 +70,7 @@ impl Settings {
             boundaries,
             state_dir,
             dir,
+            remembered,
             invocation,
             child_env,
         })

@@ -27,6 +27,31 @@ pub enum Error {
     /// The file with the session's totals is unreadable, or was so at an earlier turn.
     #[error("{} was damaged, so the session's cost is unknown; restore the file, delete it to count from 0, or start a new session", .0.display())]
     SummaryDamaged(PathBuf),
+    /// The file with the remembered settings is unreadable.
+    #[error("{} is damaged, so the session's settings are unknown; give its flags again, with `--reset-settings`", .0.display())]
+    SettingsDamaged(PathBuf),
+    /// A remembered file is gone, or was stdin or a pipe.
+    #[error(
+        "this session was given `--{flag} {}`, which cannot be read again; name the file again, or forget the session's flags with `--reset-settings`",
+        file.display()
+    )]
+    RememberedFileMissing {
+        /// The flag that named it.
+        flag: String,
+        /// The file.
+        file: PathBuf,
+    },
+    /// A remembered file has changed in a place where Junie can write.
+    #[error(
+        "{} has changed since this session was given `--{flag}`, and Junie can write there; read the change, and then run a turn with `--{flag}` again",
+        file.display()
+    )]
+    RememberedFileChanged {
+        /// The flag that brought it in.
+        flag: String,
+        /// The file.
+        file: PathBuf,
+    },
     /// The session has spent what it may.
     #[error(
         "this session has spent ${spent_usd:.4} and its limit is ${limit_usd}; raise `limits.maxSessionCostUsd`, or start a new session"
@@ -48,6 +73,9 @@ impl Error {
             Self::CacheCorrupt(_) => junie_codes::CACHE_CORRUPT,
             Self::SessionNotFound(_) | Self::NothingToResume => junie_codes::SESSION_NOT_FOUND,
             Self::SummaryDamaged(_) => junie_codes::SUMMARY_DAMAGED,
+            Self::SettingsDamaged(_) => junie_codes::SETTINGS_DAMAGED,
+            Self::RememberedFileMissing { .. } => junie_codes::REMEMBERED_FILE_MISSING,
+            Self::RememberedFileChanged { .. } => junie_codes::REMEMBERED_FILE_CHANGED,
             Self::CostLimit { .. } => junie_codes::COST_LIMIT,
         }
     }

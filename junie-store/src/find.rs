@@ -8,6 +8,7 @@ use std::time::SystemTime;
 
 use junie_env::files::FileError;
 use junie_env::{Platform, SessionName};
+use junie_git::Checkout;
 
 use crate::error::Error;
 use crate::session::StoredSession;
@@ -54,17 +55,31 @@ impl StoredSession {
         Err(Error::SessionNotFound(session.name().to_string()))
     }
 
-    /// The session that last ran in `project`. The worktrees and subfolders of one repository
-    /// share a project home, but not their conversations.
+    /// The session that last ran in the checkout around `folder`, or in `folder` if there is none.
+    /// The worktrees of one repository share a project home, but not their conversations.
     ///
     /// # Errors
     /// [`Error::NothingToResume`] if there is none, or what [`list`](Self::list) gives.
-    pub fn latest(project_home: &Path, project: &Path) -> Result<Self, Error> {
-        let project = project.canonicalize().ok();
-        let is_ours = |other: &PathBuf| other.canonicalize().ok() == project;
+    pub fn latest(project_home: &Path, folder: &Path, user_home: &Path) -> Result<Self, Error> {
+        let user_home = user_home
+            .canonicalize()
+            .unwrap_or_else(|_| user_home.into());
+        // A repository of the whole home, as of dotfiles, does not join the projects in it.
+        let top_of = |folder: &Path| {
+            let top = Checkout::around(folder).map(|checkout| checkout.top);
+            top.filter(|top| !user_home.starts_with(top))
+                .or_else(|| folder.canonicalize().ok())
+        };
+        let top = top_of(folder);
+        let is_ours = |other: &PathBuf| top_of(other) == top;
         let mut sessions = Self::list(project_home)?.into_iter();
         let latest = sessions.find(|session| session.project.as_ref().is_none_or(is_ours));
         Ok(latest.ok_or(Error::NothingToResume)?.dir)
+    }
+
+    /// The folder that its last turn worked in, unless another adapter ran them all.
+    pub fn project(&self) -> Option<PathBuf> {
+        Some(self.last_turn()?.project.into())
     }
 
     /// Whether a turn, or the clean-up after one, holds the lock just now. It makes no file.

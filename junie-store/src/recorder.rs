@@ -69,8 +69,8 @@ impl StoredSession {
     }
 }
 
-const DAMAGE_WARNING: &str = "the session's summary was damaged, so its totals, its remembered \
-    approvals and the note of its guards start anew; check this turn's guards yourself";
+const DAMAGE_WARNING: &str =
+    "the session's summary was damaged, so its totals and its remembered approvals start anew";
 
 impl SessionRecords {
     /// The summary as the last turn left it.
@@ -94,6 +94,12 @@ impl SessionRecords {
             return Err(Error::SummaryDamaged(self.dir.summary_file()));
         }
         Ok(())
+    }
+
+    /// Whether an earlier turn gave this warning, and it only tells of something that is missing.
+    /// Ask before [`begin`](Self::begin), which stores the answer.
+    pub fn is_repeated_note(&mut self, warning: &Problem) -> bool {
+        self.summary.given_notes.is_repeat(warning)
     }
 
     /// Counts a turn in `project` that nothing can refuse any more, and records its prompt.
@@ -222,7 +228,7 @@ fn dropped_guards(before: &[String], now: &[String]) -> Option<Problem> {
     let dropped: Vec<&str> = dropped.map(String::as_str).collect();
     let message = format!(
         "this turn runs without the {} that the session's last turn had; \
-         if that is not meant, stop it and give the same config and flags again",
+         if that is not meant, stop it and check your flags and config",
         dropped.join(" and the ")
     );
     (!dropped.is_empty()).then(|| Problem::warning(junie_codes::GUARD_DROPPED, message))

@@ -11,6 +11,7 @@ use serde_json::{Map, Value, json};
 
 use crate::bom::without_bom;
 use crate::error::Error;
+use crate::notes::GivenNotes;
 use crate::session::StoredSession;
 
 /// Far more than a summary can grow to, so that a stray file is not read whole.
@@ -46,6 +47,8 @@ pub struct SessionSummary {
     /// The answers that hold for the whole session, the oldest first. They are not read here.
     #[serde(default)]
     pub approvals: Vec<Value>,
+    #[serde(default, skip_serializing_if = "GivenNotes::is_empty")]
+    pub(crate) given_notes: GivenNotes,
     /// What a later release added, which must outlast a turn of this one.
     #[serde(flatten)]
     unknown: Map<String, Value>,

@@ -20,7 +20,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("env", &["protocol", "scrub", "git"]),
     ("words", &[]),
     ("document", &[]),
-    ("store", &["protocol", "scrub", "env"]),
+    ("store", &["protocol", "scrub", "env", "git"]),
     ("assets", &["protocol", "scrub", "env", "document"]),
     ("share", &["protocol", "scrub", "env", "document", "trust"]),
     (

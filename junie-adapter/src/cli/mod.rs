@@ -1,6 +1,7 @@
 //! The table of commands and flags, which feeds parsing, help and completions.
 
 mod common;
+mod flag_keys;
 mod policy;
 mod run;
 mod setting_flags;
@@ -12,8 +13,10 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 pub(crate) use common::{PlaceArgs, SetupArgs, user_config_file};
+pub(crate) use flag_keys::FlagKeys;
 pub(crate) use policy::{CheckArgs, PolicyAction};
 pub(crate) use run::RunArgs;
+pub(crate) use setting_flags::flag_of;
 
 const EXIT_STATUS: &str =
     "Exit status: 0 success, 1 the turn failed, 2 refused before the turn started, 130 cancelled.";

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgMatches, Args, Command, FromArgMatches};
+use clap::Args;
 use junie_protocol::{Mode, PermissionMode};
 
 use super::common::{PlaceArgs, SetupArgs};
@@ -11,9 +11,6 @@ use super::words::Words;
 
 #[derive(Args)]
 pub(crate) struct RunArgs {
-    // It must come first: clap takes each field's values out of the matches as it goes.
-    #[command(flatten)]
-    pub(crate) given: Given,
     /// The task; `-` reads it from stdin
     #[arg(index = 1)]
     pub(crate) prompt: Option<String>,
@@ -27,12 +24,15 @@ pub(crate) struct RunArgs {
     /// Create this session, or continue it
     #[arg(long, value_name = "NAME")]
     pub(crate) session: Option<String>,
-    /// Insist that the session exists; alone, continue the project's latest
+    /// Insist that the session exists; alone, continue this checkout's latest
     #[arg(long)]
     pub(crate) resume: bool,
-    /// Continue the conversation of a first turn that was cut; alone, in the project's latest session
+    /// Continue the conversation of a first turn that was cut; alone, in this checkout's latest session
     #[arg(long)]
     pub(crate) recover: bool,
+    /// Forget the flags that the session remembers
+    #[arg(long)]
+    pub(crate) reset_settings: bool,
     /// `direct` gives Junie the terminal
     #[arg(long, default_value = "stream", value_parser = Words::of(Mode::ALL))]
     pub(crate) mode: String,
@@ -45,7 +45,7 @@ pub(crate) struct RunArgs {
     /// Print only the answer and errors
     #[arg(long, short, conflicts_with = "verbose")]
     pub(crate) quiet: bool,
-    /// Instructions for this turn
+    /// Instructions for Junie
     #[arg(long, value_name = "FILE")]
     pub(crate) system_prompt_file: Option<PathBuf>,
     /// A file of MCP servers; may be repeated
@@ -62,28 +62,4 @@ pub(crate) struct RunArgs {
     /// Options for Junie itself, such as --max-steps=20
     #[arg(index = 2, last = true, value_name = "JUNIE_OPTIONS")]
     pub(crate) extra_options: Vec<String>,
-}
-
-/// Every flag of the command, as it was typed.
-pub(crate) struct Given(pub(crate) ArgMatches);
-
-impl Args for Given {
-    fn augment_args(command: Command) -> Command {
-        command
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        command
-    }
-}
-
-impl FromArgMatches for Given {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(matches.clone()))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        self.0.clone_from(matches);
-        Ok(())
-    }
 }

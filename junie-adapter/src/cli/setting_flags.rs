@@ -1,19 +1,19 @@
 //! The flags that set a config key. One row here gives the flag, its help and its effect.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use junie_assets::ModelProfile;
 use junie_policy::Preset;
 use junie_protocol::{Effort, Provider};
 use junie_sandbox::NetworkMode;
 use junie_session::sandbox::SandboxMode;
-use junie_session::{Config, ConfigLayers, Error};
+use junie_session::{Config, Error};
 use junie_share::Shares;
-use serde_json::{Map, Value};
+use junie_words::is_same_word;
+use serde_json::Value;
 
+use super::flag_keys::FlagKeys;
 use super::words::Words;
 use crate::inputs::Input;
 
@@ -32,6 +32,8 @@ struct SettingFlag {
 enum Takes {
     /// No value: the flag sets its key to this.
     Nothing(bool),
+    /// No value: the flag takes away what the flag of this name, or a config, has set.
+    Drops(&'static str),
     /// One value, called this in help.
     One(&'static str),
     /// One item of a list each time that it is repeated.
@@ -82,13 +84,14 @@ const FLAGS: &[SettingFlag] = &[
     flag("output-schema", "outputSchema", Takes::One("FILE"), "Demand an answer that fits this JSON Schema")
         .read_by(schema_file),
     flag("verify", "verify", Takes::Many("COMMAND"), "A shell command that must pass before the turn counts; may be repeated"),
+    flag("no-verify", "verify", Takes::Drops("verify"), "Run no verify command, and forget the session's"),
     flag("fail-on", "failOn", Takes::Many("CODE"), "Fail the turn on this warning; may be repeated"),
-    flag("timeout", "limits.turnTimeout", Takes::One("DURATION"), "Fail the turn after this long, such as 90s or 30m")
+    flag("timeout", "limits.turnTimeout", Takes::One("DURATION"), "Fail the turn after this long, such as 90s or 30m; or `none`")
         .read_by(timeout),
-    flag("max-tool-calls", "limits.maxToolCalls", Takes::One("COUNT"), "Fail the turn if it wants more tool calls")
-        .read_by(number),
-    flag("max-session-cost-usd", "limits.maxSessionCostUsd", Takes::One("DOLLARS"), "Refuse once the session has cost this much")
-        .read_by(number),
+    flag("max-tool-calls", "limits.maxToolCalls", Takes::One("COUNT"), "Fail the turn if it wants more tool calls; or `none`")
+        .read_by(limit),
+    flag("max-session-cost-usd", "limits.maxSessionCostUsd", Takes::One("DOLLARS"), "Refuse once the session has cost this much; or `none`")
+        .read_by(limit),
     flag("no-history", "history", Takes::Nothing(false), "Keep only the session's totals"),
 ];
 
@@ -106,12 +109,14 @@ impl SettingFlag {
 
     fn arg(&self) -> Arg {
         let arg = Arg::new(self.name).long(self.name).help(self.help);
-        let arg = arg.help_heading("Settings, which win over the config");
+        let arg =
+            arg.help_heading("Settings, which win over the config and which the session remembers");
         let parser = self
             .words
             .map_or_else(ValueParser::string, |words| words().into());
         match self.takes {
             Takes::Nothing(_) => arg.action(ArgAction::SetTrue),
+            Takes::Drops(other) => arg.action(ArgAction::SetTrue).conflicts_with(other),
             Takes::One(name) => arg.value_name(name).value_parser(parser),
             Takes::Many(name) => arg
                 .value_name(name)
@@ -122,8 +127,12 @@ impl SettingFlag {
 
     /// `None` if the flag was not given.
     fn value(&self, matches: &ArgMatches) -> Result<Option<Value>, Error> {
-        if let Takes::Nothing(value) = self.takes {
-            return Ok(matches.get_flag(self.name).then_some(value.into()));
+        match self.takes {
+            Takes::Nothing(value) => {
+                return Ok(matches.get_flag(self.name).then_some(value.into()));
+            }
+            Takes::Drops(_) => return Ok(matches.get_flag(self.name).then_some(Value::Null)),
+            Takes::One(_) | Takes::Many(_) => {}
         }
         let Some(typed) = matches.get_many::<String>(self.name) else {
             return Ok(None);
@@ -136,14 +145,6 @@ impl SettingFlag {
             _ => values.pop(),
         })
     }
-
-    fn entry(&self, value: Value) -> Map<String, Value> {
-        let one = |key: &str, value: Value| Map::from_iter([(key.to_owned(), value)]);
-        match self.key.split_once('.') {
-            Some((section, key)) => one(section, one(key, value).into()),
-            None => one(self.key, value),
-        }
-    }
 }
 
 /// What was typed after the command's name.
@@ -155,47 +156,21 @@ impl SettingFlags {
         self.0.get_one("output-schema")
     }
 
-    pub(crate) fn lay_over(&self, mut layers: ConfigLayers) -> Result<ConfigLayers, Error> {
+    pub(crate) fn keys(&self) -> Result<FlagKeys, Error> {
+        let mut keys = FlagKeys::default();
         for flag in FLAGS {
-            let Some(value) = flag.value(&self.0)? else {
-                continue;
-            };
-            let named = |error: junie_config::Error| {
-                Error::new(error.code(), format!("`--{}`: {error}", flag.name))
-            };
-            layers = layers.overrides(flag.entry(value), &[]).map_err(named)?;
-        }
-        Ok(layers)
-    }
-
-    /// Whoever names a model profile in a flag does not expect the code to go to the default cloud.
-    pub(crate) fn choose_profile(&self, config: &mut Config) -> Result<(), Error> {
-        let files = self
-            .0
-            .get_many::<String>("model-profile")
-            .into_iter()
-            .flatten();
-        let names: BTreeSet<&str> = files
-            .filter_map(|file| ModelProfile::name_of(Path::new(file)))
-            .collect();
-        let model = self.0.get_one::<String>("model").map(|model| model.trim());
-        let is_chosen = |name: &&str| config.model == Some(format!("custom:{name}"));
-        let advice = match (model.filter(|model| !model.is_empty()), names.first()) {
-            (Some(model), _) if names.contains(model) => format!(
-                "`--model {model}` would be one of Junie's own models; write `--model custom:{model}` for the profile"
-            ),
-            (Some(_), _) | (_, None) => return Ok(()),
-            (None, Some(name)) if names.len() == 1 => {
-                config.model = Some(format!("custom:{name}"));
-                return Ok(());
+            if let Some(value) = flag.value(&self.0)? {
+                keys.0.insert(flag.key.to_owned(), value);
             }
-            (None, Some(_)) if names.iter().any(is_chosen) => return Ok(()),
-            (None, Some(name)) => format!(
-                "`--model-profile` names several profiles; choose one, as in `--model custom:{name}`"
-            ),
-        };
-        Err(Error::new(junie_codes::MODEL_INVALID, advice))
+        }
+        Ok(keys)
     }
+}
+
+/// The name of the flag that sets a config key.
+pub(crate) fn flag_of(key: &str) -> Option<&'static str> {
+    let flag = FLAGS.iter().find(|flag| flag.key == key)?;
+    Some(flag.name)
 }
 
 impl Args for SettingFlags {
@@ -224,13 +199,17 @@ fn text(typed: &str) -> Result<Value, Error> {
 }
 
 /// What is no number stays text, for the config to refuse.
-fn number(typed: &str) -> Result<Value, Error> {
+fn limit(typed: &str) -> Result<Value, Error> {
+    if is_same_word(typed, "none") {
+        return Ok(Value::Null);
+    }
     Ok(typed.parse().map_or_else(|_| typed.into(), Value::Number))
 }
 
 fn timeout(typed: &str) -> Result<Value, Error> {
     match humantime::parse_duration(typed) {
         Ok(duration) if !duration.is_zero() => text(typed),
+        _ if is_same_word(typed, "none") => Ok(Value::Null),
         _ => Err(Error::new(
             junie_codes::USAGE,
             "`--timeout` needs a duration above 0 with its unit, such as 90s or 30m",

@@ -18,9 +18,13 @@ pub(crate) fn policy(action: &PolicyAction, secrets: &KnownSecrets) -> Result<St
     for warning in config.warnings() {
         say(&problem_line(warning, secrets));
     }
-    let judge = config.policy.judge().places(places(args));
+    let judge = config
+        .policy
+        .judge()
+        .guarded_by_default()
+        .places(places(args));
     if judge.is_empty() {
-        say("note: there are no rules, preset or default; name a `--preset` or a `--config`");
+        say("note: the preset is `none` and there are no rules, so everything is allowed");
     }
     if !config.policy.command.is_empty() {
         say("note: `policy.command` was not asked, and may be stricter");

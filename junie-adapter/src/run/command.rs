@@ -7,20 +7,21 @@ use junie_protocol::{Event, Mode, Outcome, Report, TurnStatus};
 use junie_scrub::KnownSecrets;
 use junie_session::{Error, Session, Turn};
 
-use super::next_command::next_command;
+use super::next_command::suggestions;
 use super::prompt::{self, Task};
+use super::recall::{Recalled, recall};
 use super::{settings, stdin};
 use crate::cli::RunArgs;
 use crate::signals::{self, Interrupts};
 use crate::status::Status;
 use crate::view::status_line::StatusLine;
-use crate::view::{self, Detail, HumanView, JsonView, Printer, View};
+use crate::view::{self, Detail, HumanView, JsonView, Printer, Suggestion, View};
 
 /// A turn that is over and cleaned up, with what has not been shown of it yet.
 struct Ended {
     unshown: Vec<Event>,
     status: TurnStatus,
-    suggestion: Option<(&'static str, String)>,
+    suggestions: Vec<Suggestion>,
     was_interrupted: bool,
 }
 
@@ -30,7 +31,8 @@ struct Run<'a> {
     printer: Printer,
 }
 
-pub(crate) async fn run(args: RunArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
+pub(crate) async fn run(mut args: RunArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
+    let recalled = recall(&mut args);
     let status_line = match args.quiet {
         true => StatusLine::hidden(),
         false => StatusLine::new(),
@@ -51,7 +53,7 @@ pub(crate) async fn run(args: RunArgs, secrets: &KnownSecrets) -> Result<Status,
     };
     let mode = args.mode.parse().unwrap_or_default();
     // Reading stdin comes first, while a signal can still end the program on the spot.
-    let prepared = run.prepare();
+    let prepared = recalled.and_then(|recalled| run.prepare(recalled, secrets));
     let mut interrupts = Interrupts::listen()?;
     let turn = match prepared {
         Ok((session, task)) => run.turn(&session, task, mode, &mut interrupts).await,
@@ -84,16 +86,27 @@ impl Ended {
         Self {
             unshown: report.closing_events(mode),
             status: report.status(),
-            suggestion: None,
+            suggestions: Vec::new(),
             was_interrupted: report.status() == TurnStatus::Cancelled,
         }
     }
 }
 
 impl Run<'_> {
-    fn prepare(&self) -> Result<(Session, Task), Error> {
+    fn prepare(
+        &self,
+        recalled: Recalled,
+        secrets: &KnownSecrets,
+    ) -> Result<(Session, Task), Error> {
+        if let Some(folder) = recalled.other_folder.as_ref().filter(|_| !self.args.quiet) {
+            let note = format!(
+                "This session works in {}. `--project` moves it.",
+                folder.display()
+            );
+            view::say(&view::text::printable(&note, secrets));
+        }
         let mode = self.args.mode.parse()?;
-        let builder = settings::builder(self.args, mode, &self.status_line)?;
+        let builder = settings::builder(self.args, recalled, mode, &self.status_line)?;
         Ok((builder.build()?, prompt::read(self.args, mode)?))
     }
 
@@ -110,11 +123,11 @@ impl Run<'_> {
             () = interrupts.next() => return Ok(Ended::before_start(&Report::new(Outcome::Cancelled), mode)),
         };
         let ended = self.follow(turn, interrupts, task.is_stdin_silent).await;
-        let suggestion = (!self.args.setup.json && mode != Mode::Direct)
-            .then(|| self.suggestion(session))
-            .flatten();
+        if self.args.setup.json || mode == Mode::Direct {
+            return Ok(ended);
+        }
         Ok(Ended {
-            suggestion,
+            suggestions: suggestions(self.args, session.dir()),
             ..ended
         })
     }
@@ -180,19 +193,9 @@ impl Run<'_> {
         Ended {
             unshown,
             status: turn.result().await.status,
-            suggestion: None,
+            suggestions: Vec::new(),
             was_interrupted,
         }
-    }
-
-    fn suggestion(&self, session: &Session) -> Option<(&'static str, String)> {
-        let dir = session.dir();
-        let command = |more| next_command(self.args, dir.name(), more);
-        if dir.read_id().ok()?.is_some() {
-            return Some(("Continue:", command(None)));
-        }
-        let is_recoverable = dir.summary().ok()?.unconfirmed_id().is_some();
-        is_recoverable.then(|| ("Recover:", command(Some("--recover"))))
     }
 
     /// After an interrupt, a reader that has stalled is not waited for.
@@ -206,7 +209,7 @@ impl Run<'_> {
             }
         };
         tokio::select! {
-            written = self.printer.finish(ended.unshown, ended.suggestion) => {
+            written = self.printer.finish(ended.unshown, ended.suggestions) => {
                 self.status_line.clear();
                 status.after_writing(written)
             }

@@ -5,6 +5,7 @@ mod keyboard;
 mod next_command;
 mod prompt;
 mod question;
+mod recall;
 mod settings;
 mod stdin;
 

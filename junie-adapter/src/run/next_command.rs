@@ -1,72 +1,46 @@
-//! The command that continues a session.
+//! The commands that a turn's ending offers.
 
-use std::borrow::Cow;
+use std::path::{self, Path};
 
-use clap::parser::ValueSource;
-use clap::{Arg, CommandFactory};
-use junie_env::SessionName;
-use junie_hooks::Shell;
+use junie_env::{EnvSource, ProcessEnv};
+use junie_protocol::PermissionMode;
+use junie_store::StoredSession;
 
-use crate::cli::{Cli, RunArgs};
+use crate::cli::RunArgs;
+use crate::view::Suggestion;
+use crate::view::shell_words::flag;
 
-/// These belong to one prompt, or are replaced by the session's name.
-const NOT_REPEATED: [&str; 4] = ["attach", "session", "resume", "recover"];
+/// How to go on with the session. It remembers its other flags, so the commands are short.
+pub(super) fn suggestions(args: &RunArgs, session: &StoredSession) -> Vec<Suggestion> {
+    let command = |how: &str| format!("junie-adapter run {how} {} \"…\"", address(args, session));
+    if !session.read_id().is_ok_and(|id| id.is_some()) {
+        let summary = session.summary();
+        let is_recoverable = summary.is_ok_and(|summary| summary.unconfirmed_id().is_some());
+        return Vec::from_iter(is_recoverable.then(|| ("Recover:", command("--recover"))));
+    }
+    let mut suggestions = vec![("Continue:", command("--resume"))];
+    let mode = args.permission_mode.as_deref().map(str::parse);
+    if mode == Some(Ok(PermissionMode::Plan)) {
+        let carry_out = command("--resume --permission-mode default");
+        suggestions.push(("Carry out the plan:", carry_out));
+    }
+    suggestions
+}
 
-/// Flags last for one turn, so it repeats all that were given. Without a guard's flag, the next
-/// turn could write.
-pub(super) fn next_command(args: &RunArgs, name: &SessionName, more: Option<&str>) -> String {
+/// The flags that find the session from any folder.
+fn address(args: &RunArgs, session: &StoredSession) -> String {
     let mut words = vec![
-        "junie-adapter run".to_owned(),
-        flag("session", name.as_str()),
+        flag("session", session.name().as_str()),
+        path_flag("project", &args.place.project()),
     ];
-    words.extend(more.map(str::to_owned));
-    let program = Cli::command();
-    let flags = program
-        .find_subcommand("run")
-        .into_iter()
-        .flat_map(|run| run.get_arguments());
-    words.extend(flags.flat_map(|arg| as_given(arg, args)));
-    words.push("\"…\"".to_owned());
-    if !args.extra_options.is_empty() {
-        words.push("--".to_owned());
-        words.extend(
-            args.extra_options
-                .iter()
-                .map(|option| shell_word(option).into_owned()),
-        );
+    let default_home = junie_env::project_home(&ProcessEnv.vars(), &args.place.project());
+    if default_home.ok().as_deref() != Some(session.project_home()) {
+        words.push(path_flag("state-dir", session.project_home()));
     }
     words.join(" ")
 }
 
-fn as_given(arg: &Arg, args: &RunArgs) -> Vec<String> {
-    let (matches, id) = (&args.given.0, arg.get_id().as_str());
-    let name = arg.get_long().filter(|name| !NOT_REPEATED.contains(name));
-    let Some(name) = name.filter(|_| matches.value_source(id) == Some(ValueSource::CommandLine))
-    else {
-        return Vec::new();
-    };
-    if !arg.get_action().takes_values() {
-        return vec![format!("--{name}")];
-    }
-    let values = matches.get_raw(id).into_iter().flatten();
-    values
-        .map(|value| flag(name, &value.to_string_lossy()))
-        .collect()
-}
-
-fn flag(name: &str, value: &str) -> String {
-    let separator = if value.starts_with('-') { '=' } else { ' ' };
-    format!("--{name}{separator}{}", shell_word(value))
-}
-
-fn shell_word(text: &str) -> Cow<'_, str> {
-    let is_plain =
-        |character: char| character.is_ascii_alphanumeric() || "_-./:=".contains(character);
-    if !text.is_empty() && !text.starts_with('=') && text.chars().all(is_plain) {
-        return text.into();
-    }
-    let quoted = Shell::CURRENT
-        .join(&[text])
-        .unwrap_or_else(|_| "…".to_owned());
-    quoted.trim_start_matches('@').to_owned().into()
+fn path_flag(name: &str, folder: &Path) -> String {
+    let folder = path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+    flag(name, &folder.to_string_lossy())
 }

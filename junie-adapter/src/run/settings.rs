@@ -6,11 +6,11 @@ use junie_assets::{Assets, Link, McpServers};
 use junie_document::MAX_DOCUMENT_BYTES;
 use junie_process::{Child, Command, Launcher, SystemLauncher};
 use junie_protocol::Mode;
-use junie_session::{ConfigLayers, Continuation, Error, Session, SessionBuilder};
-use junie_store::StoredSession;
+use junie_session::{ConfigLayers, Error, Session, SessionBuilder};
 
 use super::prompt::{self, prose};
 use super::question::TerminalApprover;
+use super::recall::Recalled;
 use crate::cli::RunArgs;
 use crate::inputs::Input;
 use crate::trust;
@@ -18,31 +18,20 @@ use crate::view::status_line::StatusLine;
 
 pub(super) fn builder(
     args: &RunArgs,
+    recalled: Recalled,
     mode: Mode,
     status_line: &StatusLine,
 ) -> Result<SessionBuilder, Error> {
     prompt::check_stdin(args)?;
-    let mut config = args
-        .settings
-        .lay_over(args.setup.config_layers()?)?
-        .build()?;
-    args.settings.choose_profile(&mut config)?;
+    let layers = recalled.keys.lay_over(args.setup.config_layers()?)?;
+    let mut config = layers.build()?;
+    recalled.keys.choose_profile(&mut config)?;
     let permission_mode = match &args.permission_mode {
         Some(mode) => mode.parse()?,
         None => config.permissions.mode.unwrap_or_default(),
     };
-    let (project, state_dir) = (args.place.project(), args.place.state_dir()?);
-    let continuation = match (args.recover, args.resume) {
-        (true, _) => Continuation::Recover,
-        (false, true) => Continuation::Resume,
-        (false, false) => Continuation::Auto,
-    };
-    let name = match &args.session {
-        Some(name) => Some(name.parse()?),
-        None if continuation == Continuation::Auto => None,
-        None => Some(StoredSession::latest(&state_dir, &project)?.name().clone()),
-    };
-    let of_flags = args.settings.lay_over(ConfigLayers::default())?.build();
+    let project = args.place.project();
+    let of_flags = recalled.keys.lay_over(ConfigLayers::default())?.build();
     if !of_flags.is_ok_and(|flags| flags.sandbox.mode.is_some()) {
         trust::check_user_config(&args.setup, &project)?;
     }
@@ -51,8 +40,9 @@ pub(super) fn builder(
     let has_person = !args.setup.json && mode != Mode::Direct;
 
     let mut builder = Session::builder(project)
-        .state_dir(state_dir)
-        .continuation(continuation)
+        .state_dir(recalled.state_dir)
+        .continuation(recalled.continuation)
+        .remember(recalled.settings)
         .cli(installer.on_progress(move |step| progress.iter().for_each(|line| line.install(step))))
         .config(config)
         .guard_files(args.setup.config_files())
@@ -64,7 +54,7 @@ pub(super) fn builder(
         .activity(has_person && status_line.is_live())
         .verdicts(args.verbose)
         .extra_options(&args.extra_options);
-    if let Some(name) = name {
+    if let Some(name) = recalled.name {
         builder = builder.name(name);
     }
     if let Some(approver) = TerminalApprover::new(status_line).filter(|_| has_person) {

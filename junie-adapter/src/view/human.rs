@@ -118,25 +118,22 @@ impl HumanView {
         }
     }
 
+    /// What is in force. A turn of an earlier release may not have recorded all of it.
     fn header(&self, init: &Init) -> String {
-        let model = (init.model != "default").then_some(init.model.clone());
-        let effort = init.effort.map(|effort| format!("{effort} effort"));
-        let sandbox = init
-            .sandbox
-            .as_ref()
-            .filter(|mode| *mode != "off")
-            .map(|mode| format!("{mode} sandbox"));
-        let facts = [init.version.clone()]
-            .into_iter()
-            .chain(model)
-            .chain(effort)
-            .chain(sandbox);
-        let facts: Vec<_> = facts.chain([format!("session {}", init.uuid)]).collect();
-        format!(
-            "{} {}",
-            styled("Junie").bold(),
-            styled(self.line(&facts.join(" · "))).dim()
-        )
+        let facts = [
+            Some(init.version.clone()),
+            Some(format!("model {}", init.model)),
+            init.effort.map(|effort| format!("effort {effort}")),
+            init.preset
+                .as_ref()
+                .map(|preset| format!("preset {preset}")),
+            init.sandbox.as_ref().map(|mode| format!("sandbox {mode}")),
+            Some(format!("session {}", init.uuid)),
+            Some(format!("in {}", init.cwd)),
+        ];
+        let facts: Vec<String> = facts.into_iter().flatten().collect();
+        let facts = printable(&facts.join(" · "), &self.secrets).replace('\n', " ");
+        format!("{} {}", styled("Junie").bold(), styled(facts).dim())
     }
 
     fn message(&mut self, message: &Message) {

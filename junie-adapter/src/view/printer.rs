@@ -35,20 +35,20 @@ impl Progress {
 }
 
 /// A label and the command that it introduces.
-type Suggestion = (&'static str, String);
+pub(crate) type Suggestion = (&'static str, String);
 
 pub(crate) struct Printer {
     /// It closes when stdout takes no more.
     pub(crate) events: mpsc::Sender<Event>,
     pub(crate) progress: Progress,
-    suggestion: oneshot::Sender<Option<Suggestion>>,
+    suggestions: oneshot::Sender<Vec<Suggestion>>,
     written: oneshot::Receiver<io::Result<()>>,
 }
 
 impl Printer {
     pub(crate) fn start(view: Box<dyn View>) -> Result<Self, Error> {
         let (events, queue) = mpsc::channel(QUEUE);
-        let (suggestion, last_words) = oneshot::channel();
+        let (suggestions, last_words) = oneshot::channel();
         let (done, written) = oneshot::channel();
         let progress = Progress::default();
         let writes = progress.clone();
@@ -59,7 +59,7 @@ impl Printer {
         Ok(Self {
             events,
             progress,
-            suggestion,
+            suggestions,
             written,
         })
     }
@@ -68,12 +68,12 @@ impl Printer {
     pub(crate) async fn finish(
         self,
         last: Vec<Event>,
-        suggestion: Option<Suggestion>,
+        suggestions: Vec<Suggestion>,
     ) -> io::Result<()> {
         for event in last {
             let _ = self.events.send(event).await;
         }
-        let _ = self.suggestion.send(suggestion);
+        let _ = self.suggestions.send(suggestions);
         drop(self.events);
         self.written.await.map_err(io::Error::other)?
     }
@@ -82,7 +82,7 @@ impl Printer {
 fn print_turn(
     mut view: Box<dyn View>,
     mut queue: mpsc::Receiver<Event>,
-    last_words: oneshot::Receiver<Option<Suggestion>>,
+    last_words: oneshot::Receiver<Vec<Suggestion>>,
     progress: &Progress,
 ) -> io::Result<()> {
     let mut events = Vec::new();
@@ -91,7 +91,7 @@ fn print_turn(
         progress.note_write();
         events.clear();
     }
-    if let Ok(Some((label, command))) = last_words.blocking_recv() {
+    for (label, command) in last_words.blocking_recv().unwrap_or_default() {
         view.suggest(label, &command);
     }
     Ok(())

@@ -150,7 +150,7 @@ fn a_projects_own_assets_are_staged_only_on_request() {
     world
         .turn(&["go", "--project-assets", "--model=custom:local"])
         .ok();
-    world.turn(&["again"]).ok();
+    world.turn(&["again", "--reset-settings"]).ok();
 
     let counts = world.fake.runs().into_iter().map(|run| {
         let servers = run.mcp.unwrap()["mcpServers"].as_object().unwrap().len();

@@ -133,7 +133,10 @@ fn after_a_cancel() {
 
 #[test]
 fn after_a_kill_and_then_a_turn_or_a_clean_even_with_a_new_key() {
-    for next in [&["run", "--session=s", "go"][..], &["sessions", "clean"]] {
+    for next in [
+        &["run", "--session=s", "--reset-settings", "go"][..],
+        &["sessions", "clean"],
+    ] {
         let world = planted(|script| script.touch("ready").hang());
         world.fake.record(true);
         let mut child = command(&world, &["--json"]).spawn().unwrap();

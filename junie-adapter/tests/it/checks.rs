@@ -205,7 +205,7 @@ fn checks_alone_need_no_hooks() {
         .tool(ToolCall::read("schema.json"));
     let world = World::new(script.finish(r#"{"approved": true}"#));
     world.write("schema.json", "{}");
-    world.turn(&["go", SCHEMA]).ok();
+    world.turn(&["go", SCHEMA, "--preset=none"]).ok();
 }
 
 #[cfg(unix)]

@@ -84,10 +84,19 @@ fn a_turn_without_the_last_turns_policy_warns_once() {
     let world = World::new(Script::new());
     turn_with(&world, &guarded()).ok();
     assert_eq!(
-        world.turn(&["go"]).ok().codes(false),
+        world
+            .turn(&["go", "--reset-settings", "--preset=none"])
+            .ok()
+            .codes(false),
         ["junie_guard_dropped"]
     );
-    assert!(world.turn(&["go"]).ok().codes(false).is_empty());
+    assert!(
+        world
+            .turn(&["go", "--reset-settings", "--preset=none"])
+            .ok()
+            .codes(false)
+            .is_empty()
+    );
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn every_setting_of_a_one_works_config_reaches_its_flag() {
             .codes(false)
             .is_empty()
     );
-    world.turn(&["go"]).ok();
+    world.turn(&["go", "--reset-settings"]).ok();
 
     let runs = world.fake.runs();
     let settings = runs.iter().map(|run| {

@@ -28,6 +28,7 @@ mod network;
 mod policy;
 mod policy_check;
 mod processes;
+mod remembered;
 mod replay;
 mod run;
 // It tries Landlock.

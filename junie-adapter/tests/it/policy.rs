@@ -92,7 +92,9 @@ fn plan_mode_denies_writes_and_no_policy_means_no_hooks() {
         ["junie_tool_denied"]
     );
     assert!(!world.in_project("out.txt").exists());
-    world.turn(&[WRITE]).ok();
+    world
+        .turn(&[WRITE, "--reset-settings", "--preset=none"])
+        .ok();
     assert!(world.in_project("out.txt").exists() && world.fake.runs()[1].hooks.is_empty());
 }
 

@@ -89,7 +89,18 @@ fn neither_a_key_nor_a_control_character_is_printed() {
 #[test]
 fn a_missing_policy_is_noted_and_an_unknown_preset_refused() {
     let world = World::new(Script::new());
-    assert!(check(&world, &["ls"]).ok().stderr.contains("no rules"));
+    assert!(
+        check(&world, &["git push"])
+            .ok()
+            .stdout
+            .contains("decision: ask")
+    );
+    assert!(
+        check(&world, &["--preset=none", "ls"])
+            .ok()
+            .stderr
+            .contains("no rules")
+    );
     let ran = check(&world, &["--preset=gaurded", "ls"]);
     assert_eq!(ran.code, Some(2));
     assert!(ran.stderr.contains("guarded"), "{}", ran.stderr);

@@ -334,7 +334,9 @@ fn an_oversized_record_and_a_timeout_fail_the_turn() {
         ["junie_protocol_record_too_large"]
     );
     assert_eq!(
-        world.turn(&["go", "--timeout=200ms"]).codes(true),
+        world
+            .turn(&["go", "--reset-settings", "--timeout=200ms"])
+            .codes(true),
         ["junie_turn_timeout"]
     );
     assert_eq!(world.stored_id(), None);
@@ -414,7 +416,7 @@ fn the_adapter_describes_itself() {
             .as_array()
             .unwrap()
             .len(),
-        8
+        9
     );
     assert!(
         world

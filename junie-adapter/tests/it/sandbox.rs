@@ -37,6 +37,7 @@ fn in_session(world: &World, name: &str) -> PathBuf {
 }
 
 /// Junie runs each line in the project. `$REAL` is the real home, and `$ROOT` the session's root.
+/// There is no preset, so that only the sandbox can stop a line.
 #[track_caller]
 fn check(world: &World, args: &[&str], allowed: &[&str], denied: &[&str]) -> Ran {
     let lines = [denied, allowed].concat();
@@ -49,7 +50,9 @@ fn check(world: &World, args: &[&str], allowed: &[&str], denied: &[&str]) -> Ran
         script = script.tool(ToolCall::bash(&command));
     }
     world.fake.script(&script.finish("Done."));
-    let ran = world.turn(&[args, &["go"]].concat()).ok();
+    let ran = world
+        .turn(&[args, &["--reset-settings", "--preset=none", "go"]].concat())
+        .ok();
 
     for (index, line) in lines.iter().enumerate() {
         let output = fs::read_to_string(in_session(world, &format!("home/{index}"))).unwrap();

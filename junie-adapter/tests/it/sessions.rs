@@ -98,7 +98,13 @@ fn sessions_of_the_first_release_and_of_stock_list_show_and_resume() {
         }
 
         let resumed = world
-            .run(&["run", "--session=kept", "--resume", "What word?"])
+            .run(&[
+                "run",
+                "--session=kept",
+                "--resume",
+                "--project=.",
+                "What word?",
+            ])
             .ok();
         assert!(
             resumed.stdout.contains("walnut") && !resumed.stderr.contains("warning"),
@@ -150,6 +156,7 @@ fn all_finds_the_sessions_of_a_project_that_was_renamed() {
         "after",
         &[
             "run",
+            "--project=.",
             "--session=lost",
             "--state-dir",
             state_dir,

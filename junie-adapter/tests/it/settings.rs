@@ -36,7 +36,7 @@ fn the_users_file_lies_under_a_named_one_and_the_flags() {
     for args in [
         &["go"][..],
         &["go", "--config=team.json", "--model=flag"],
-        &["go", "--no-user-config"],
+        &["go", "--no-user-config", "--reset-settings"],
     ] {
         world.turn(args).ok();
     }
@@ -102,20 +102,6 @@ fn a_broken_user_file_refuses_and_is_named() {
     let ran = world.turn(&["go"]).refused("junie_config_invalid");
     assert!(ran.stderr.contains("config.yaml") && ran.stderr.contains("`policy`"));
     assert_eq!(result(ran.events())["status"], "refused");
-}
-
-#[test]
-fn the_command_to_continue_repeats_every_flag_that_lasts() {
-    let world = World::new(Script::new());
-    world.write("notes.txt", "x");
-    world.write("team.yaml", "effort: low");
-    let flags = "--config team.yaml --state-dir state --permission-mode plan --preset guarded --fail-on junie_tool_denied --fail-on junie_empty_result --max-tool-calls 9 --no-history";
-    let args = format!("run go --session s --attach notes.txt {flags}");
-    let ran = world.run(&args.split(' ').collect::<Vec<_>>()).ok();
-    assert_eq!(
-        ran.stderr.lines().last().unwrap(),
-        format!("Continue: junie-adapter run --session s {flags} \"…\"")
-    );
 }
 
 #[test]

@@ -63,7 +63,8 @@ fn its_history_and_totals_open_whole_and_it_resumes() {
         json!([2, "0.02584", false, "Remember the word walnut."])
     );
 
-    let ask = |limit: &str| world.run(&["run", "--session=kept", "What word?", limit]);
+    let ask =
+        |limit: &str| world.run(&["run", "--session=kept", "--project=.", "What word?", limit]);
     ask("--max-session-cost-usd=0.025").refused("junie_cost_limit");
     assert!(
         ask("--max-session-cost-usd=0.026")

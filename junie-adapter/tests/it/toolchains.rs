@@ -145,7 +145,11 @@ fn a_passed_secret_is_masked_and_the_users_files_outlive_the_session() {
     in_home(&world, CONFIG, "share: [NPM]\npassSecrets: [NPM_TOKEN]");
     let download = in_home(&world, ".npm/_cacache/entry", TOKEN);
 
-    let ran = run(&world, &["run", "--json", "--session=s", "Go"]).ok();
+    let ran = run(
+        &world,
+        &["run", "--json", "--session=s", "--preset=none", "Go"],
+    )
+    .ok();
     assert!(world.in_project("shared").exists() && !ran.stdout.contains(TOKEN));
     let log = world.path("my state/caches/adapter-junie/sessions/s/home/log");
     assert_eq!(

@@ -15,7 +15,7 @@ const KEYS: [&str; 5] = ["preset", "default", "rules", "command", "onAsk"];
 #[cfg_attr(feature = "schema", schemars(deny_unknown_fields))]
 #[serde(default, rename_all = "camelCase")]
 pub struct PolicyConfig {
-    /// A ready-made policy. A rule beats it for the command that the rule matches.
+    /// A ready-made policy; in a session, `guarded` by default. A rule beats it for the command that the rule matches.
     #[cfg_attr(feature = "schema", schemars(skip_serializing_if = "Option::is_none"))]
     pub preset: Option<Preset>,
     /// The verdict on what no rule matches. Without one, such a call runs.

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use junie_policy::{Decision, Judge, Lists, Mode, OwnWork, Places, Ruling, Source, Verdict, tools};
+use junie_policy::{
+    Decision, Judge, Lists, Mode, OwnWork, Places, Preset, Ruling, Source, Verdict, tools,
+};
 use junie_trust::TrustedCommand;
 
 use crate::error::Error;
@@ -57,6 +59,17 @@ impl Policy {
             launch: Launch::default(),
             handlers: Vec::new(),
         }
+    }
+
+    /// Applies `guarded` where the config names no preset, unless the [mode](Self::mode) lifts it.
+    pub fn guarded_by_default(mut self) -> Self {
+        self.judge = self.judge.guarded_by_default();
+        self
+    }
+
+    /// The preset that it judges by.
+    pub fn preset(&self) -> Preset {
+        self.judge.preset_in_force()
     }
 
     /// Says where the project, the home, the temporary folder and the files with guards are.

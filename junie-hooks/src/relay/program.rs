@@ -95,7 +95,7 @@ impl Relay {
             None if IS_OWN_RELAY.load(Ordering::Relaxed) => env::current_exe(),
             None => {
                 return Err(Error::Relay(
-                    "call `relay_if_invoked()` first in `main`, or name a relay program",
+                    "call `junie_session::helpers_if_invoked()` or `relay_if_invoked()` first in `main`, or name a relay program",
                 ));
             }
         };

@@ -49,6 +49,6 @@ pub enum Event {
     Verdict(Verdict),
     /// A type from a later release. Only reading gives one.
     #[serde(untagged)]
-    #[cfg_attr(feature = "schema", schemars(skip))]
+    #[cfg_attr(feature = "schema", schemars(skip, !untagged))]
     Unknown(UnknownEvent),
 }

@@ -33,6 +33,9 @@ pub struct Init {
     agents: Vec<String>,
     /// The host's notes on its assets, handed back unread.
     pub asset_diagnostics: Vec<Value>,
+    /// The policy's preset, which may be `none`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preset: Option<String>,
     /// The mode of the sandbox that Junie runs in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sandbox: Option<String>,
@@ -52,6 +55,7 @@ impl Init {
             cwd: project.into(),
             agents: Vec::new(),
             asset_diagnostics: Vec::new(),
+            preset: None,
             sandbox: None,
         }
     }

@@ -23,7 +23,7 @@ use crate::network::Restriction;
 use crate::plan::{self, Facts, Plan, Task};
 use crate::sandbox::Setup;
 use crate::settings::Settings;
-use crate::{Continuation, Error, checks, guards};
+use crate::{Continuation, Error, checks, guards, remembered};
 
 /// The sole right to run a turn, across processes and within this one.
 ///
@@ -188,22 +188,30 @@ impl Preparation {
             command = command.hold_until_gone(janitor.into_pipe());
         }
 
-        let approvals = self.records.summary().approvals.clone();
-        let turn_start = self.turn_start();
-        let (recorder, record_warnings) = self.records.begin(project, turn_start)?;
-        let mut journal = Journal::open(&settings, self.plan.init, recorder, redactor, approvals);
-        let warnings = [
-            self.plan.warnings,
-            record_warnings,
+        if claim.memory.is_first_turn {
+            remembered::store(&settings, self.facts.setup.sandbox.as_ref())?;
+        }
+        let mut warnings = [
+            std::mem::take(&mut self.plan.warnings),
             std::mem::take(&mut claim.lock.warnings),
             config_warnings,
             staged.warnings,
             share_warnings,
-        ];
-        warnings
-            .into_iter()
-            .flatten()
-            .for_each(|warning| journal.warn(warning));
+        ]
+        .concat();
+        let fail_on = &settings.config().fail_on;
+        warnings.retain(|warning| {
+            let is_fatal = fail_on.iter().any(|code| code.as_str() == warning.code);
+            !self.records.is_repeated_note(warning) || is_fatal
+        });
+
+        let approvals = self.records.summary().approvals.clone();
+        let turn_start = self.turn_start();
+        let (recorder, record_warnings) = self.records.begin(project, turn_start)?;
+        let mut journal = Journal::open(&settings, self.plan.init, recorder, redactor, approvals);
+        for warning in record_warnings.into_iter().chain(warnings) {
+            journal.warn(warning);
+        }
 
         let runner = Runner {
             junie: Err(Error::interrupted_task()),

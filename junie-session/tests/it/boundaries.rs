@@ -175,12 +175,7 @@ async fn activity_is_told_only_to_a_host_that_asks() {
     world
         .fake
         .script(&Script::new().session().wait_for("go on").finish("ok"));
-    let session = world
-        .builder()
-        .config(Config::default())
-        .activity(true)
-        .build()
-        .unwrap();
+    let session = world.builder().activity(true).build().unwrap();
     let mut turn = session.turn("go").await.unwrap();
     while !matches!(
         turn.next_event().await.unwrap(),

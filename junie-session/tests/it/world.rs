@@ -3,7 +3,7 @@
 use junie_fixtures::{FakeJunie, Script, basic_vars};
 use junie_session::env::{Platform, Vars};
 use junie_session::{Config, Event, Session, SessionBuilder, Turn};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub(crate) const KEY: &str = "perm-FAKE-0123456789";
@@ -34,15 +34,19 @@ impl World {
             .name("s".parse().unwrap())
             .state_dir(self.dir.path().join("my state"))
             .env(self.vars(KEY))
+            .config(config(json!({})))
             .cli(Config::default().installer().executable(self.fake.path()))
     }
 
-    pub(crate) fn session(&self, config: Value) -> Session {
-        self.builder()
-            .config(Config::from_value(&config).unwrap())
-            .build()
-            .unwrap()
+    pub(crate) fn session(&self, keys: Value) -> Session {
+        self.builder().config(config(keys)).build().unwrap()
     }
+}
+
+/// A test harness cannot relay hooks, so these sessions have no preset.
+pub(crate) fn config(mut keys: Value) -> Config {
+    keys["policy"]["preset"] = "none".into();
+    Config::from_value(&keys).unwrap()
 }
 
 pub(crate) async fn events_of(mut turn: Turn) -> Vec<Event> {

@@ -8,5 +8,6 @@ mod cleanup;
 mod history;
 mod lock;
 mod records;
+mod settings;
 
 const KEY: &str = "perm-FAKE-0123456789abcdef";

@@ -1,11 +1,15 @@
 //! The facts of a session, as its commands word them.
 
+use std::slice;
 use std::time::{Duration, SystemTime};
 
 use junie_protocol::Problem;
 use junie_scrub::KnownSecrets;
-use junie_store::{SessionSummary, StoredSession};
+use junie_store::{SessionSettings, SessionSummary, StoredSession};
+use serde_json::Value;
 
+use crate::cli::flag_of;
+use crate::view::shell_words::flag;
 use crate::view::text::{dollars, first_line, printable};
 use crate::view::{problem_line, say};
 
@@ -42,6 +46,43 @@ pub(super) fn cost(summary: &SessionSummary) -> Option<String> {
 
 pub(super) fn cost_is_partial(summary: &SessionSummary) -> bool {
     summary.totals_lost || summary.priced_turns < summary.turns
+}
+
+/// The settings as the flags that would give them.
+pub(super) fn remembered_flags(settings: &SessionSettings) -> Vec<String> {
+    let mut flags = Vec::new();
+    for (key, value) in &settings.keys {
+        let name = flag_of(key).unwrap_or(key);
+        for item in value
+            .as_array()
+            .map_or(slice::from_ref(value), Vec::as_slice)
+        {
+            flags.push(match item {
+                Value::Bool(_) => format!("--{name}"),
+                Value::String(text) => flag(name, text),
+                other => flag(name, &other.to_string()),
+            });
+        }
+    }
+    // The profiles are among the keys.
+    let files = settings
+        .files()
+        .filter(|(name, _)| *name != "model-profile");
+    flags.extend(files.map(|(name, file)| flag(name, &file.to_string_lossy())));
+    flags.extend(
+        settings
+            .permission_mode
+            .map(|mode| flag("permission-mode", mode.as_str())),
+    );
+    flags.extend(
+        settings
+            .no_user_config
+            .then(|| "--no-user-config".to_owned()),
+    );
+    if !settings.junie_options.is_empty() {
+        flags.push(format!("-- {}", settings.junie_options.join(" ")));
+    }
+    flags
 }
 
 /// Stored text as one line that is safe for a terminal.

@@ -6,7 +6,7 @@ use console::style;
 use junie_protocol::Event;
 use junie_scrub::{KnownSecrets, Scrub};
 use junie_session::Error;
-use junie_store::{HistoryRecord, RecordedTurn, StoredSession};
+use junie_store::{HistoryRecord, RecordedTurn, SessionSettings, StoredSession};
 use serde_json::json;
 
 use super::facts;
@@ -127,6 +127,10 @@ impl<'a> Pages<'a> {
         } else {
             NO_END
         })?;
+        match session.settings() {
+            Ok(settings) => self.remembered(&settings)?,
+            Err(error) => facts::warn(&error, self.secrets),
+        }
         let summary = session
             .summary()
             .inspect_err(|error| facts::warn(error, self.secrets));
@@ -140,6 +144,15 @@ impl<'a> Pages<'a> {
             style("In all:").bold(),
             summary.turns
         ))
+    }
+
+    fn remembered(&self, settings: &SessionSettings) -> io::Result<()> {
+        let flags = facts::remembered_flags(settings).join(" ");
+        if flags.is_empty() {
+            return Ok(());
+        }
+        let flags = printable(&flags, self.secrets);
+        print(format!("{} {flags}\n", style("Remembers:").bold()))
     }
 
     fn note(&self, text: &str) -> io::Result<()> {

@@ -56,7 +56,9 @@ fn what_a_kept_daemon_logs_later_is_masked_by_the_next_turn() {
     let command = ToolCall::bash(&format!("{daemon} > /dev/null 2>&1 &"));
     let world = World::new(Script::new().session().tool(command).finish("ok"));
     world.write("keep.yaml", "keepDaemons: true");
-    world.turn(&["--config=keep.yaml", "go"]).ok();
+    world
+        .turn(&["--config=keep.yaml", "--preset=none", "go"])
+        .ok();
     world.write("log", "");
     wait_until("it has logged", || world.in_project("logged").exists());
     assert!(has_key(&root(&world)));

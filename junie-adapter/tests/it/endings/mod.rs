@@ -9,15 +9,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
-use junie_fixtures::{Script, ToolCall, files_containing, is_alive, wait_until};
+use junie_fixtures::{Place, Script, files_containing, is_alive, wait_until};
 
 use crate::world::{KEY, World};
 
-/// A Junie that has left its key in its own log and in a tool's, and has started a daemon.
+/// A Junie that has left its key in its own log and in its home, and has started a daemon.
 fn at_work() -> Script {
     Script::new()
         .session()
-        .tool(ToolCall::bash(&format!("echo {KEY} > ~/.cache/env")))
+        .echo_env("JUNIE_API_KEY", Place::HomeFile)
         .setsid_descendant()
         .touch("ready")
 }
@@ -31,7 +31,7 @@ fn start(world: &World, command: &mut Command) -> Child {
 fn until_ready(world: &World) {
     wait_until("Junie is at work", || world.in_project("ready").exists());
     fs::remove_file(world.in_project("ready")).unwrap();
-    assert!(has_key(&root(world).join("home/.cache")));
+    assert!(has_key(&root(world).join("home")));
 }
 
 fn run(world: &World, args: &[&str]) -> Command {
