@@ -25,7 +25,7 @@ function setting(node) {
   // A misspelt key must reach the program, which names it, and not vanish when the form is saved.
   const type = properties ? z.object(shapeOf(properties, setting)).passthrough() : value(node)
   /** @param {unknown} given */
-  const isUnset = (given) => isBlank(given) || (properties && isPlainObject(given) && Object.values(given).every(isBlank))
+  const isUnset = (given) => isBlank(given) || (properties && isEmptySection(given))
   return z.preprocess((given) => (isUnset(given) ? undefined : given), type.describe(describe(node)).optional()).optional()
 }
 
@@ -36,6 +36,14 @@ function setting(node) {
 function isBlank(given) {
   if (typeof given === 'string') return given.trim() === ''
   return given === undefined || given === null || (isPlainObject(given) && Object.keys(given).length === 0)
+}
+
+/**
+ * @param {unknown} given
+ * @returns {boolean}
+ */
+function isEmptySection(given) {
+  return isPlainObject(given) && Object.values(given).every((item) => isBlank(item) || (Array.isArray(item) && item.length === 0))
 }
 
 /**

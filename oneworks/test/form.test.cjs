@@ -80,7 +80,7 @@ test('a form whose every control was visited and left empty saves nothing that f
 })
 
 test('a section with nothing set is not saved, since it would replace a more general one', () => {
-  assert.deepEqual(saved({ sandbox: { mode: '' }, policy: { preset: '', onAsk: 'Deny' } }), { policy: { onAsk: 'deny' } })
+  assert.deepEqual(saved({ sandbox: { mode: '', hide: [] }, policy: { preset: '', onAsk: 'Deny' } }), { policy: { onAsk: 'deny' } })
 })
 
 test('saving the form keeps a misspelt guard, for the program to name', () => {
