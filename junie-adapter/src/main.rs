@@ -17,9 +17,10 @@ use std::process::ExitCode;
 
 use junie_env::{EnvSource, ProcessEnv};
 use junie_session::Error;
+use junie_undo::Direction;
 
 use crate::cli::Command;
-use crate::commands::{describe, init, policy, prepare, replay, scrub, sessions};
+use crate::commands::{changes, describe, init, policy, prepare, replay, scrub, sessions};
 use crate::status::Status;
 
 fn main() -> ExitCode {
@@ -35,6 +36,9 @@ fn main() -> ExitCode {
     };
     let result = match command {
         Command::Run(args) => block_on(run::run(*args, &secrets)),
+        Command::Diff(args) => changes::diff(&args, &secrets),
+        Command::Undo(args) => changes::restore(Direction::Undo, &args, &secrets),
+        Command::Redo(args) => changes::restore(Direction::Redo, &args, &secrets),
         Command::Replay(args) => replay::replay(&args, &secrets),
         Command::Scrub(args) => scrub::scrub(&args, &vars.secrets()),
         Command::Init(args) => init::init(&args, &secrets),

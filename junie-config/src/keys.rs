@@ -68,6 +68,8 @@ pub struct Config {
     pub fail_on: Vec<WarningCode>,
     /// Records each turn beside the session; true by default. Without it only the totals are kept.
     pub history: Option<bool>,
+    /// Records the project's files before and after each turn, for diff and undo; true by default.
+    pub snapshots: Option<bool>,
     /// Timeouts, sizes and budgets.
     pub limits: Limits,
     /// What stood beside `adapters` in a file.

@@ -120,6 +120,7 @@ from_errors!(
     junie_sandbox::Refusal,
     junie_share::Error,
     junie_store::Error,
+    junie_undo::Error,
     junie_words::UnknownWord,
     junie_hooks::Error,
     junie_install::Error,

@@ -2,6 +2,7 @@
 
 mod boundaries;
 mod builder;
+pub mod changes;
 mod checks;
 mod continuation;
 mod env_source;
@@ -24,6 +25,7 @@ mod turn;
 
 pub use async_trait::async_trait;
 pub use builder::SessionBuilder;
+pub use changes::Changes;
 pub use continuation::Continuation;
 pub use env_source::AsyncEnvSource;
 pub use error::Error;
@@ -38,5 +40,5 @@ pub use {
     junie_args as args, junie_assets as assets, junie_config as config, junie_env as env,
     junie_hooks as hooks, junie_install as install, junie_policy as policy,
     junie_process as process, junie_protocol as protocol, junie_scrub as scrub,
-    junie_share as share, junie_store as store,
+    junie_share as share, junie_snapshot as snapshot, junie_store as store, junie_undo as undo,
 };

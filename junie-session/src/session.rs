@@ -16,7 +16,7 @@ use crate::redactor::Redactor;
 use crate::runner::{self, Runner, Toolbox};
 use crate::sandbox::Setup;
 use crate::settings::Settings;
-use crate::{AsyncEnvSource, Error, Turn};
+use crate::{AsyncEnvSource, Changes, Error, Turn};
 
 /// A named conversation in one project. Dropping it cancels its running turn.
 pub struct Session {
@@ -56,6 +56,16 @@ impl Session {
     /// The session's name and folders.
     pub fn dir(&self) -> &StoredSession {
         &self.settings.dir
+    }
+
+    /// What its turns changed in the project, with undo and redo.
+    pub fn changes(&self) -> Changes {
+        // While a turn holds the memory, nothing can be restored, and what is stored has no keys.
+        let keys = self
+            .memory
+            .try_lock()
+            .map(|memory| memory.redactor.keys.clone());
+        Changes::of(self.dir(), &keys.unwrap_or_default())
     }
 
     /// Pauses the running turn and its timeouts, as for Ctrl-Z.

@@ -122,6 +122,11 @@ impl Timeline {
 }
 
 impl Recording {
+    /// Whether the turn is meant to have snapshots.
+    pub fn is_recorded(&self) -> bool {
+        self.access == Access::Recorded
+    }
+
     /// Takes the opening snapshot. The agent must write nothing until this has returned.
     ///
     /// # Errors

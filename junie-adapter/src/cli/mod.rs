@@ -1,5 +1,6 @@
 //! The table of commands and flags, which feeds parsing, help and completions.
 
+mod changes;
 mod common;
 mod flag_keys;
 mod policy;
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+pub(crate) use changes::{DiffArgs, RestoreArgs, WhichSession};
 pub(crate) use common::{PlaceArgs, SetupArgs, user_config_file};
 pub(crate) use flag_keys::FlagKeys;
 pub(crate) use policy::{CheckArgs, PolicyAction};
@@ -35,6 +37,14 @@ pub(crate) enum Command {
     /// Run one turn, and install Junie first if need be
     #[command(after_help = EXIT_STATUS)]
     Run(Box<RunArgs>),
+    /// Show what the last turn changed, as a patch
+    Diff(DiffArgs),
+    /// Restore the files to how they were before the last turn that changed any
+    #[command(after_help = changes::UNDO_EXIT_STATUS)]
+    Undo(RestoreArgs),
+    /// Reverse the last undo
+    #[command(after_help = changes::UNDO_EXIT_STATUS)]
+    Redo(RestoreArgs),
     /// Show a saved json-stream as a turn, with keys removed
     Replay(ReplayArgs),
     /// Remove secrets from JSON, text or One Works' task cache

@@ -92,6 +92,7 @@ const FLAGS: &[SettingFlag] = &[
         .read_by(limit),
     flag("max-session-cost-usd", "limits.maxSessionCostUsd", Takes::One("DOLLARS"), "Refuse once the session has cost this much; or `none`")
         .read_by(limit),
+    flag("no-snapshots", "snapshots", Takes::Nothing(false), "Do not record the files, so there is no diff or undo"),
     flag("no-history", "history", Takes::Nothing(false), "Keep only the session's totals"),
 ];
 

@@ -1,5 +1,6 @@
 //! One module for each of the simpler commands.
 
+pub(crate) mod changes;
 pub(crate) mod describe;
 pub(crate) mod init;
 pub(crate) mod policy;

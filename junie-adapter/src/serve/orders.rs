@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
+use junie_undo::Direction;
 use tokio::sync::{mpsc, watch};
 
+use super::changes::ChangesOrder;
 use super::channel::{self, Line, MAX_LINE_BYTES, Reader};
 use super::host::Host;
 use super::prompt::prompt_of;
@@ -17,6 +19,7 @@ pub(super) enum Order {
     CancelledTurn,
     /// The answer to a bad line, for which the output had no room.
     Send(Box<Response>),
+    Changes(ChangesOrder),
     Interrupt,
     Stop,
 }
@@ -92,6 +95,9 @@ fn order_of(request: Request, host: &Host) -> Result<Option<Order>, String> {
         Request::Message { content } => Order::Turn(prompt_of(&content)),
         Request::Interrupt => Order::Interrupt,
         Request::Stop => Order::Stop,
+        Request::Diff(request) => Order::Changes(ChangesOrder::Diff(request)),
+        Request::Undo(request) => Order::Changes(ChangesOrder::Restore(Direction::Undo, request)),
+        Request::Redo(request) => Order::Changes(ChangesOrder::Restore(Direction::Redo, request)),
         Request::Reply(reply) => {
             let unasked = || "no call has the id of this reply".to_owned();
             return host.take_reply(reply).then_some(None).ok_or_else(unasked);
@@ -123,6 +129,10 @@ impl Orders {
         loop {
             match self.receive().await {
                 Order::Interrupt | Order::Stop => return,
+                // Afterwards it would undo this turn, which is not the one that the host meant.
+                Order::Changes(ChangesOrder::Restore(..)) => self
+                    .deferred
+                    .push_back(Order::Changes(ChangesOrder::RestoreDuringTurn)),
                 other => self.deferred.push_back(other),
             }
         }

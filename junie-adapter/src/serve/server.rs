@@ -5,6 +5,7 @@ use junie_scrub::KnownSecrets;
 use junie_session::{Error, Event, Outcome, Turn};
 use tokio::sync::mpsc;
 
+use super::changes::{Answer, ChangesOrder, DiffRequest};
 use super::channel;
 use super::host::Host;
 use super::orders::{self, Inbox, Order, Orders};
@@ -78,6 +79,15 @@ impl Server {
                     self.end(&Report::new(Outcome::Cancelled), served.mode())
                         .await
                 }
+                (Order::Changes(order), State::Serving(served)) => drop(
+                    self.host
+                        .send(answer(order, served, &self.host).await)
+                        .await,
+                ),
+                (Order::Changes(_), _) => {
+                    self.complain("there is no session; send `start` first")
+                        .await
+                }
                 (Order::Turn(_) | Order::CancelledTurn, state) => {
                     self.complain("there is no session; send `start` first")
                         .await;
@@ -112,7 +122,7 @@ impl Server {
             () = self.orders.cancellation() => None,
         };
         match started {
-            Some(Ok(turn)) => self.follow(turn).await,
+            Some(Ok(turn)) => self.follow(turn, served).await,
             Some(Err(refusal)) => {
                 self.end(&refusal.report(&self.host.secrets()), served.mode())
                     .await
@@ -125,12 +135,21 @@ impl Server {
     }
 
     /// Returns when Junie has gone and its files are clean, whatever becomes of the host.
-    async fn follow(&mut self, mut turn: Turn) {
+    async fn follow(&mut self, mut turn: Turn, served: &Served) {
         loop {
             let next =
                 async { Some((self.output.reserve().await.ok()?, turn.next_event().await?)) };
             tokio::select! {
                 next = next => match next {
+                    Some((room, Event::Result(result))) if served.sends_diffs && !result.changes.is_empty() => {
+                        // A turn without snapshots has only Junie's list, and no diff.
+                        let order = ChangesOrder::Diff(DiffRequest::default());
+                        match order.answer(served.changes()).await {
+                            Ok(Answer::Diff(diff)) => room.send(Response::Diff(diff)),
+                            _ => drop(room),
+                        }
+                        self.host.send(Response::Event { event: Event::Result(result) }).await;
+                    }
                     Some((room, event)) => room.send(Response::Event { event }),
                     None => break,
                 },
@@ -157,5 +176,13 @@ impl Server {
             .host
             .complaint(junie_codes::SERVE_OUT_OF_ORDER, message);
         self.host.send(Response::Error(complaint)).await;
+    }
+}
+
+async fn answer(order: ChangesOrder, served: &Served, host: &Host) -> Response {
+    match order.answer(served.changes()).await {
+        Ok(Answer::Diff(diff)) => Response::Diff(diff),
+        Ok(Answer::Restored(restored)) => Response::Restored(restored),
+        Err(error) => Response::Error(host.complaint(error.code(), &error.to_string())),
     }
 }

@@ -2,7 +2,9 @@
 
 use junie_assets::{Assets, Link, McpServers};
 use junie_protocol::{Effort, Init, Mode};
-use junie_session::{Config, ConfigLayers, Continuation, Error, Session, SessionBuilder, Turn};
+use junie_session::{
+    Changes, Config, ConfigLayers, Continuation, Error, Session, SessionBuilder, Turn,
+};
 
 use super::host::Host;
 use super::wire::{self, Calls, Start};
@@ -38,6 +40,7 @@ pub(super) enum Stdio {
 pub(super) struct Served {
     session: Session,
     mode: Mode,
+    pub(super) sends_diffs: bool,
 }
 
 impl Served {
@@ -52,6 +55,7 @@ impl Served {
                 "in direct mode Junie needs stdin and stdout; start the server with `--connect`";
             return Err(Error::new(junie_codes::SERVE_NEEDS_SOCKET, message));
         }
+        let sends_diffs = start.diffs.unwrap_or_default();
         let calls = start.calls.unwrap_or_default();
         let builder = builder(start, mode, calls, host)?;
         let (session, init) = if calls.env {
@@ -62,7 +66,18 @@ impl Served {
             (session, init)
         };
         signals::pause_on_ctrl_z(session.control().clone())?;
-        Ok((Self { session, mode }, init))
+        Ok((
+            Self {
+                session,
+                mode,
+                sends_diffs,
+            },
+            init,
+        ))
+    }
+
+    pub(super) fn changes(&self) -> Changes {
+        self.session.changes()
     }
 
     pub(super) fn mode(&self) -> Mode {

@@ -6,9 +6,12 @@ use junie_hooks::{Answer, HookInput, Question, ToolFilter};
 use junie_policy::Lists;
 use junie_protocol::{Event, Init};
 use junie_store::SessionEntry;
+use junie_undo::Restored;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+
+use super::changes::{DiffRequest, RestoreRequest, TurnDiff};
 
 /// It changes only if an existing host could break. New fields and lines do not change it.
 pub(crate) const PROTOCOL_VERSION: u32 = 1;
@@ -31,6 +34,13 @@ pub(crate) enum Request {
     Stop,
     /// Answers a `call`.
     Reply(Reply),
+    /// Asks what turns changed. The answer is `diff` or `error`, after the turns that are queued.
+    Diff(DiffRequest),
+    /// Restores the files to how they were before the last turn that changed any. The answer is
+    /// `restored` or `error`.
+    Undo(RestoreRequest),
+    /// Reverses the last `undo`.
+    Redo(RestoreRequest),
 }
 
 /// What a `message` holds. Only the schema needs the type: items are read one by one.
@@ -86,6 +96,8 @@ pub(crate) struct Start {
     pub(crate) calls: Option<Calls>,
     /// Whether turns have `operation` events, a few seconds apart, that say what is going on.
     pub(crate) activity: Option<bool>,
+    /// Whether a turn that changed files sends a `diff` line just before its `result`.
+    pub(crate) diffs: Option<bool>,
     /// The fields that are none of the above, and the paths of unknown keys within those.
     #[serde(skip)]
     pub(crate) other_fields: Map<String, Value>,
@@ -237,7 +249,11 @@ pub(crate) enum Response {
         /// The id of the call.
         id: u64,
     },
-    /// A line was not understood or came at the wrong time, and had no effect.
+    /// The answer to `diff`. With `diffs` in `start`, it also comes just before a turn's `result`.
+    Diff(TurnDiff),
+    /// The answer to `undo` or `redo`.
+    Restored(Restored),
+    /// A line was not understood, came at the wrong time, or could not be carried out.
     Error(Complaint),
 }
 
@@ -284,12 +300,16 @@ impl Request {
             Some("message") if !(value["content"].is_string() || value["content"].is_array()) => {
                 Err("`message` needs `content`, as text or a list of items".to_owned())
             }
+            Some("diff") => serde_json::from_value(value)
+                .map_err(|_| "`diff` takes only `turn`, a number, and `all`, true or false".to_owned()),
+            Some("undo" | "redo") => serde_json::from_value(value)
+                .map_err(|_| "`undo` and `redo` take only `force` and `dryRun`, true or false".to_owned()),
             Some("message" | "interrupt" | "stop" | "reply") => serde_json::from_value(value)
                 .map_err(|_| {
                     "`reply` needs a call's `id`, and its `error` must be text".to_owned()
                 }),
             _ => Err(
-                "the line needs a `type` of start, message, interrupt, stop or reply".to_owned(),
+                "the line needs a `type` of start, message, interrupt, stop, reply, diff, undo or redo".to_owned(),
             ),
         }
     }

@@ -5,15 +5,17 @@ use std::time::{Duration, Instant};
 
 use console::{StyledObject, Term};
 use junie_protocol::{
-    Change, ChangeKind, Content, Event, Init, Message, Operation, ToolUse, TurnResult, TurnStatus,
-    Verdict,
+    Content, Event, Init, Message, Operation, ToolUse, TurnResult, TurnStatus, Verdict,
 };
 use junie_scrub::KnownSecrets;
 
+use super::changes::change_lines;
 use super::denied;
 use super::output::{View, coded_line, print};
 use super::status_line::StatusLine;
 use super::text::{clock, first_line, inert_json, printable, totals};
+
+const MAX_SHOWN_CHANGES: usize = 100;
 
 /// How wide a step may be in a log.
 const PIPED_WIDTH: usize = 200;
@@ -237,21 +239,19 @@ impl HumanView {
     }
 
     fn changes(&self, result: &TurnResult) {
-        for change in &result.changes {
-            self.say(&self.change(change));
+        let (shown, others) = result
+            .changes
+            .split_at(result.changes.len().min(MAX_SHOWN_CHANGES));
+        let plain = console::Style::new().for_stderr();
+        change_lines(shown, &plain, &self.secrets)
+            .iter()
+            .for_each(|line| self.say(line));
+        if !others.is_empty() {
+            self.say(&format!(
+                "  and {} more; `junie-adapter diff --stat` lists them all",
+                others.len()
+            ));
         }
-    }
-
-    fn change(&self, change: &Change) -> String {
-        let (mark, path) = match &change.kind {
-            ChangeKind::Added => (styled("A").green(), change.path.clone()),
-            ChangeKind::Deleted => (styled("D").red(), change.path.clone()),
-            ChangeKind::Renamed { from } => {
-                (styled("R").cyan(), format!("{from} → {}", change.path))
-            }
-            _ => (styled("M").yellow(), change.path.clone()),
-        };
-        format!("  {mark} {}", self.line(&path))
     }
 
     /// Sets the answer off where both streams share a screen.

@@ -1,5 +1,6 @@
 //! What people and scripts read of a turn.
 
+pub(crate) mod changes;
 mod denied;
 mod human;
 mod json;

@@ -35,7 +35,7 @@ pub(crate) fn inert_json(value: &serde_json::Value) -> String {
 }
 
 /// Controls in the wide sense: direction overrides can make a command read as another one.
-fn is_control(character: char) -> bool {
+pub(crate) fn is_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

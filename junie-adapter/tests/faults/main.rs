@@ -9,6 +9,7 @@
 )]
 
 mod kills;
+mod undo;
 #[allow(dead_code, reason = "the other test binary uses the rest")]
 #[path = "../it/world.rs"]
 mod world;
@@ -42,6 +43,7 @@ async fn the_adapter_survives() {
     ] {
         kill(moment, kills.div_ceil(25));
     }
+    undo::kill_turns_and_undos(kills / 5);
     crowd(sessions).await;
     wear(turns).await;
 }

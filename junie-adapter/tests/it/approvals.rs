@@ -17,7 +17,9 @@ fn writing(names: &[&str]) -> Script {
 /// A server whose policy asks about each write, with a turn under way.
 fn asking<'w>(world: &'w World, on_ask: &str, limits: Value) -> Server<'w> {
     let rules = json!([{"tool": "Write", "decision": "ask", "reason": "sure?"}]);
-    let config = json!({"policy": {"rules": rules, "onAsk": on_ask}, "limits": limits});
+    // The writes hold the key, which would fail a turn that has snapshots.
+    let config =
+        json!({"policy": {"rules": rules, "onAsk": on_ask}, "limits": limits, "snapshots": false});
     let mut server = Server::spawn(world);
     server.start(json!({"config": config, "calls": {"approve": true}}));
     assert_eq!(server.next()["type"], "started");

@@ -148,7 +148,9 @@ fn after_a_kill_and_then_a_turn_or_a_clean_even_with_a_new_key() {
         world.fake.script(&Script::new());
         world.run(next).ok();
         assert_clean(&world, &killed);
-        assert!(files_containing(world.path("my state"), "mcpServers").is_empty());
+        // The snapshots beside it have the project's own MCP config, without the key.
+        let sessions = world.path("my state/caches/adapter-junie/sessions");
+        assert!(files_containing(sessions, "mcpServers").is_empty());
     }
 }
 

@@ -120,7 +120,7 @@ fn live_checks_fail_when_junie_misbehaves() {
     let faults: [(Script, &[&str]); 5] = [
         (Script::new().ignore_denials(), &["deny", "approval"]),
         (Script::new().forget_on_resume(), &["resume"]),
-        (Script::new().leak_key_to("leak.txt"), &["keys"]),
+        (Script::new().leak_key_to("leak.txt"), &["turn", "keys"]),
         (
             Script::new().session_with_id("x").finish("ready"),
             &["resume", "deny", "ask", "approval", "cancel"],

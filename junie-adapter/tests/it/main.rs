@@ -50,6 +50,7 @@ mod toolchains;
 // It needs Landlock.
 #[cfg(target_os = "linux")]
 mod trust;
+mod undo;
 // The workflows are Bash, for Linux runners.
 #[cfg(unix)]
 mod workflows;

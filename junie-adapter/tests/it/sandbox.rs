@@ -169,7 +169,7 @@ fn a_worktree_commits_until_junie_points_it_elsewhere() {
     let allowed = [&*commit, "echo gitdir: ../victim/.git > .git"];
     let denied = ["echo x > ../main/a"];
     let ran = check(&world, &["--sandbox=workspace"], &allowed, &denied);
-    assert_eq!(ran.codes(false), [""; 0]);
+    assert_eq!(ran.codes(false), ["junie_git_hooks_changed"]);
 
     let ran = check(
         &world,

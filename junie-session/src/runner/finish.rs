@@ -8,6 +8,7 @@ use junie_scrub::Scrub;
 use tokio::sync::{mpsc, watch};
 
 use super::state::{Finished, Host, Inbox, Request, Runner, off_thread};
+use crate::changes::Findings;
 use crate::id_store::store_failure;
 use crate::{Continuation, Error};
 
@@ -63,13 +64,15 @@ impl Runner {
         }
     }
 
-    /// Ends what Junie left, masks the keys, closes the gate, commits and records, in that order.
-    /// The lock is free when it returns.
+    /// Ends what Junie left, masks the keys, takes the closing snapshot, closes the gate, commits
+    /// and records, in that order. The lock is free when it returns.
     async fn finish(mut self, mut report: Report) -> Result<Finished, Error> {
         self.settle_descendants(&report).await;
-        let (mut runner, masked) = off_thread(move || {
+        let has_completed = report.status() == TurnStatus::Completed;
+        let (mut runner, masked, findings) = off_thread(move || {
             let masked = self.open_turn.clean_up();
-            (self, masked)
+            let findings = self.snapshots.close(has_completed);
+            (self, masked, findings)
         })
         .await?;
         runner.close_gate(&mut report).await;
@@ -80,6 +83,7 @@ impl Runner {
         if let Err(error) = stored {
             runner.fail_or_warn(&mut report, error);
         }
+        runner.add_findings(&mut report, findings);
         runner.complete(&mut report);
         off_thread(move || runner.record(report)).await
     }
@@ -151,6 +155,23 @@ impl Runner {
                 .warn(Problem::warning(error.code(), error.to_string())),
         }
         report.forget_id();
+    }
+
+    fn add_findings(&mut self, report: &mut Report, findings: Findings) {
+        let redactor = self.journal.redactor.clone();
+        if let Some(changes) = findings.changes_without(&redactor) {
+            report.set_changes(changes);
+        }
+        for warning in findings.warnings {
+            self.journal.warn(warning);
+        }
+        match findings.leak {
+            Some(leak) if report.status() == TurnStatus::Completed => {
+                report.fail(leak.code, redactor.scrub(&leak.message))
+            }
+            Some(leak) => self.journal.warn(leak),
+            None => {}
+        }
     }
 
     fn complete(&mut self, report: &mut Report) {

@@ -16,6 +16,7 @@ use tokio::time::Instant;
 use super::journal::Journal;
 use super::state::{Began, Runner, off_thread};
 use super::surroundings::{KeylessLauncher, Surroundings};
+use crate::changes::Snapshots;
 use crate::continuation::Past;
 use crate::id_store::store_failure;
 use crate::memory::Memory;
@@ -155,6 +156,12 @@ impl Preparation {
             lock: claim.lock.open_turn(project, keys)?,
             memory: claim.memory,
         };
+        let number = self.records.summary().turns + 1;
+        let mut snapshots = Snapshots::begin(&settings, &self.facts, number, keys);
+        snapshots.tell_of_restores(&mut self.plan, self.task.text.as_deref());
+        janitor
+            .iter()
+            .for_each(|janitor| janitor.close_turn_later(number));
         let staged = self.plan.staging.stage(&settings.dir, project, keys)?;
         self.plan.set_paths(&settings, &staged);
         self.facts.setup.add_assets(&staged.sources)?;
@@ -172,7 +179,7 @@ impl Preparation {
             surroundings,
         });
         let checks = Arc::new(checks::of_turn(&settings, &redactor, verify_launcher));
-        let gate = self.open_gate(&claim.memory, &checks)?;
+        let gate = self.open_gate(&claim.memory, &checks, &mut snapshots)?;
         if let (Some(janitor), Some(folder)) = (&janitor, gate.as_ref().and_then(Gate::folder)) {
             janitor.remove_later(folder);
         }
@@ -209,7 +216,7 @@ impl Preparation {
         let turn_start = self.turn_start();
         let (recorder, record_warnings) = self.records.begin(project, turn_start)?;
         let mut journal = Journal::open(&settings, self.plan.init, recorder, redactor, approvals);
-        for warning in record_warnings.into_iter().chain(warnings) {
+        for warning in [record_warnings, warnings, snapshots.start()].concat() {
             journal.warn(warning);
         }
 
@@ -220,6 +227,7 @@ impl Preparation {
             _restriction: restriction,
             checks,
             journal,
+            snapshots,
             open_turn: claim.lock,
             memory: claim.memory,
             settings,
@@ -232,7 +240,12 @@ impl Preparation {
         Ok((runner, command))
     }
 
-    fn open_gate(&self, memory: &Memory, checks: &Arc<Checks>) -> Result<Option<Gate>, Error> {
+    fn open_gate(
+        &self,
+        memory: &Memory,
+        checks: &Arc<Checks>,
+        snapshots: &mut Snapshots,
+    ) -> Result<Option<Gate>, Error> {
         let approvals = self.records.summary().approvals.iter();
         // An answer that this release cannot read is asked for again.
         let remembered = approvals.filter_map(|answer| Deserialize::deserialize(answer).ok());
@@ -242,9 +255,10 @@ impl Preparation {
             &self.facts.setup,
             &memory.redactor,
         );
-        let gate = guards::gate(&self.settings, policy, &memory.redactor)
+        let gate = guards::gate(&self.settings, snapshots.inform(policy), &memory.redactor)
             .stop_check(checks::at_stop(checks))
             .remembered(remembered.collect());
+        let gate = snapshots.hold_tools(gate);
         // A restricted network asks and reports through it.
         let needed = (gate.is_needed() || self.facts.setup.network.is_some()).then_some(gate);
         let open = |gate| guards::open(gate, &self.settings, &self.facts.setup);

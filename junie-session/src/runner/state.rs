@@ -12,6 +12,7 @@ use tokio::time::Instant;
 
 use super::journal::Journal;
 use crate::Error;
+use crate::changes::Snapshots;
 use crate::memory::Memory;
 use crate::network::Restriction;
 use crate::settings::Settings;
@@ -28,6 +29,7 @@ pub(crate) struct Runner {
     pub(super) _restriction: Option<Arc<Restriction>>,
     pub(super) checks: Arc<Checks>,
     pub(super) journal: Journal,
+    pub(super) snapshots: Snapshots,
     pub(super) open_turn: OpenTurn,
     pub(super) memory: OwnedMutexGuard<Memory>,
     pub(super) settings: Arc<Settings>,

@@ -102,6 +102,11 @@ impl Setup {
         &self.trust.writable
     }
 
+    /// The folders of `sandbox.write` and `--add-dir`.
+    pub(crate) fn added_folders(&self) -> &[PathBuf] {
+        &self.added
+    }
+
     /// The warning that `auto` found no sandbox, if it found none.
     pub fn missing_sandbox(&self) -> Option<Problem> {
         let message = format!(

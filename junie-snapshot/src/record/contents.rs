@@ -1,12 +1,13 @@
 //! Reads one file or link, and stores it without its secrets.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
 use super::walk::{Found, Kind};
 use crate::snapshot::Entry;
 use crate::stamp::Stamp;
-use crate::{Content, Digest, Error, Node, Tree, files, secrets};
+use crate::{Content, Digest, Error, Node, Redacted, Snapshot, Tree, files, secrets};
 
 /// A larger file that is ignored is not searched for secrets.
 const MAX_IGNORED_BYTES: u64 = 1 << 20;
@@ -18,14 +19,40 @@ pub(crate) enum Keep {
     No,
 }
 
+/// The contents that held secrets which are no longer known, such as a key that has been replaced.
+/// They stay out of the store for as long as they do not change.
+#[derive(Default)]
+pub(crate) struct Withheld(HashMap<Digest, (Content, usize)>);
+
+impl Withheld {
+    pub(super) fn of(previous: &Snapshot, known_now: u32) -> Self {
+        let withheld = |entry: &Entry| match entry.node?.content()? {
+            content @ Content::Redacted {
+                digest,
+                fingerprint,
+                ..
+            } if fingerprint != known_now => Some((digest, (content, entry.secrets))),
+            _ => None,
+        };
+        Self(previous.entries.iter().filter_map(withheld).collect())
+    }
+
+    fn get(&self, bytes: &[u8]) -> Option<(Content, usize)> {
+        match self.0.is_empty() {
+            true => None,
+            false => self.0.get(&Digest::of(bytes)).copied(),
+        }
+    }
+}
+
 impl Tree {
-    pub(super) fn read_entry(&self, found: &Found) -> Result<Entry, Error> {
+    pub(super) fn read_entry(&self, found: &Found, withheld: &Withheld) -> Result<Entry, Error> {
         let (path, stamp) = (found.path.under(&self.root), found.stamp);
         let (node, secrets) = match found.kind {
             Kind::Folder => (Some(Node::Folder { mode: stamp.mode }), 0),
             Kind::File | Kind::Link => {
                 let is_link = found.kind == Kind::Link;
-                let (node, secrets) = self.read_node(&path, is_link, stamp, Keep::Yes)?;
+                let (node, secrets) = self.read_node(&path, is_link, stamp, Keep::Yes, withheld)?;
                 (Some(node), secrets)
             }
             Kind::IgnoredFile => {
@@ -49,6 +76,7 @@ impl Tree {
         is_link: bool,
         stamp: Stamp,
         keep: Keep,
+        withheld: &Withheld,
     ) -> Result<(Node, usize), Error> {
         let Stamp {
             size,
@@ -61,7 +89,10 @@ impl Tree {
             false => files::read_regular(path, self.limits.file_bytes),
         };
         let (content, secrets) = match bytes {
-            Ok(bytes) => self.content(&bytes, keep)?,
+            Ok(bytes) => match withheld.get(&bytes) {
+                Some(earlier) => self.withhold_again(earlier)?,
+                None => self.content(&bytes, keep)?,
+            },
             Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
                 (Content::TooLarge { size, changed }, 0)
             }
@@ -71,6 +102,35 @@ impl Tree {
             true => (Node::Link { content }, secrets),
             false => (Node::File { mode, content }, secrets),
         })
+    }
+
+    /// Starts from the earlier copy, because only that is free of the earlier secrets.
+    fn withhold_again(
+        &self,
+        (earlier, secrets): (Content, usize),
+    ) -> Result<(Content, usize), Error> {
+        let Content::Redacted {
+            digest,
+            copy,
+            fingerprint,
+        } = earlier
+        else {
+            return Ok((earlier, secrets));
+        };
+        let bytes = self.store.read(copy).unwrap_or_default();
+        let further = self
+            .secrets
+            .redact(&bytes)
+            .unwrap_or(Redacted { bytes, count: 0 });
+        let copy = self.store.put(&further.bytes)?;
+        Ok((
+            Content::Redacted {
+                digest,
+                copy,
+                fingerprint,
+            },
+            secrets + further.count,
+        ))
     }
 
     fn content(&self, bytes: &[u8], keep: Keep) -> Result<(Content, usize), Error> {

@@ -5,4 +5,4 @@ mod leaks;
 mod snapshots;
 mod walk;
 
-pub(crate) use contents::Keep;
+pub(crate) use contents::{Keep, Withheld};

@@ -3,6 +3,7 @@
 use std::num::NonZero;
 use std::{fs, thread};
 
+use super::contents::Withheld;
 use super::walk::{Found, Kind, Walk};
 use crate::rules::Rules;
 use crate::snapshot::{Entry, Epoch};
@@ -46,9 +47,12 @@ impl Tree {
             file_bytes: self.limits.file_bytes,
         };
         let mut walk = Walk::run(self, decider)?;
+        let withheld = previous
+            .map(|it| Withheld::of(it, epoch.secrets))
+            .unwrap_or_default();
         let previous = previous.filter(|previous| previous.epoch == epoch);
         let (mut entries, unread) = take_over(walk.found, previous);
-        entries.extend(self.read_all(&unread)?);
+        entries.extend(self.read_all(&unread, &withheld)?);
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         // Two names can be the same once their secrets are out.
         entries.dedup_by(|a, b| a.path == b.path);
@@ -68,7 +72,7 @@ impl Tree {
         Ok(snapshot)
     }
 
-    fn read_all(&self, unread: &[Found]) -> Result<Vec<Entry>, Error> {
+    fn read_all(&self, unread: &[Found], withheld: &Withheld) -> Result<Vec<Entry>, Error> {
         let threads = match unread.len() / FILES_PER_THREAD {
             0 | 1 => 1,
             wanted => {
@@ -78,7 +82,7 @@ impl Tree {
         };
         let read_share = |share: usize| -> Result<Vec<Entry>, Error> {
             let own = unread.iter().skip(share).step_by(threads);
-            own.map(|found| self.read_unless_secret_name(found))
+            own.map(|found| self.read_unless_secret_name(found, withheld))
                 .collect()
         };
         thread::scope(|scope| {
@@ -94,9 +98,9 @@ impl Tree {
         })
     }
 
-    fn read_unless_secret_name(&self, found: &Found) -> Result<Entry, Error> {
+    fn read_unless_secret_name(&self, found: &Found, withheld: &Withheld) -> Result<Entry, Error> {
         let Some(redacted) = self.secrets.redact(found.path.as_bytes()) else {
-            return self.read_entry(found);
+            return self.read_entry(found, withheld);
         };
         Ok(Entry {
             path: TreePath::new(redacted.bytes).unwrap_or_default(),

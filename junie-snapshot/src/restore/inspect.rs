@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::io;
 
-use crate::record::Keep;
+use crate::record::{Keep, Withheld};
 use crate::stamp::Stamp;
 use crate::{Content, Error, Node, Tree, TreePath, files};
 
@@ -61,9 +61,13 @@ impl<'a> Inspector<'a> {
             return Ok(None);
         }
         let on_disk = path.under(&self.tree.root);
-        let read = self
-            .tree
-            .read_node(&on_disk, metadata.is_symlink(), stamp, keep);
+        let read = self.tree.read_node(
+            &on_disk,
+            metadata.is_symlink(),
+            stamp,
+            keep,
+            &Withheld::default(),
+        );
         Ok(Some(read?.0))
     }
 }

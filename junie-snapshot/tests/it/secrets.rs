@@ -101,3 +101,15 @@ fn a_secret_that_becomes_known_leaves_the_store() {
     assert!(!world.state.holds(KEY));
     assert_eq!(compare(&earlier, &later), []);
 }
+
+#[test]
+fn a_secret_that_has_been_replaced_stays_out_of_the_store() {
+    let mut world = world("echo KEY > a");
+    let (_, mut snapshot) = world.around(|| {});
+    world.tree.secrets = Arc::new(NoSecrets);
+    for script in ["cp a b", "rm a"] {
+        world.project.sh(script);
+        snapshot = world.tree.snapshot(Some(&snapshot)).unwrap();
+    }
+    assert!(!world.state.holds(KEY));
+}

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
+use junie_protocol::Problem;
 use junie_scrub::KnownSecrets;
-use junie_session::Error;
+use junie_session::{Changes, Error};
 use junie_store::StoredSession;
 
 use super::facts;
 use crate::status::Status;
-use crate::view::{print, say};
+use crate::view::{print, problem_line, say};
 
 const ENCRYPTED_RECORD: &str = "Newer builds of Junie encrypt their record of the environment, \
     so a key in it cannot be masked. `sessions remove` deletes it.";
@@ -50,6 +51,7 @@ pub(super) fn remove(sessions: &[StoredSession], secrets: &KnownSecrets) -> Resu
         }
     }
     for (session, lock) in locks {
+        Changes::of(session, secrets).remove()?;
         lock.remove_session()?;
         say(&format!("Removed {}", name(session, secrets)));
     }
@@ -90,7 +92,10 @@ pub(super) fn prune(
             }
             Ok(false) => say(&format!("Kept {name}, which is in use")),
             Err(error) => {
-                facts::warn(&error, secrets);
+                say(&problem_line(
+                    &Problem::warning(error.code(), error.to_string()),
+                    secrets,
+                ));
                 status = Status::Failed;
             }
         }
@@ -110,12 +115,16 @@ fn is_older(session: &StoredSession, age: Duration) -> bool {
     idle.is_some_and(|idle| idle > age)
 }
 
-fn remove_if_idle(session: &StoredSession, age: Duration) -> Result<bool, junie_store::Error> {
+fn remove_if_idle(session: &StoredSession, age: Duration) -> Result<bool, Error> {
     match session.lock() {
         // A turn may have run since the listing.
-        Ok(lock) if is_older(session, age) => lock.remove_session().map(|()| true),
+        Ok(lock) if is_older(session, age) => {
+            Changes::of(session, &KnownSecrets::default()).remove()?;
+            lock.remove_session()?;
+            Ok(true)
+        }
         Ok(_) | Err(junie_store::Error::SessionBusy) => Ok(false),
-        Err(error) => Err(error),
+        Err(error) => Err(error.into()),
     }
 }
 
