@@ -28,11 +28,17 @@ pub(crate) enum Shareable {
 }
 
 /// Judges settings by their names, the form of their values, and the turn's known keys.
-pub(crate) struct Credentials(Scrubber);
+pub(crate) struct Credentials {
+    scrubber: Scrubber,
+    known: KnownSecrets,
+}
 
 impl Credentials {
     pub(crate) fn new(known: KnownSecrets) -> Self {
-        Self(Scrubber::new(known))
+        Self {
+            scrubber: Scrubber::new(known.clone()),
+            known,
+        }
     }
 
     /// With an empty `name`, the value alone decides.
@@ -45,7 +51,7 @@ impl Credentials {
         let rest = without_logins(value);
         // What is left of a login is a reference or a user's name, which the scrubber would take.
         let bare = LOGIN.replace_all(&rest, "$1");
-        let scrubbed = self.0.scrub(&bare);
+        let scrubbed = self.scrubber.scrub(&bare);
         if scrubbed != bare {
             let is_url = scrubbed.contains("://") && !scrubbed.contains(char::is_whitespace);
             match is_url {
@@ -59,9 +65,21 @@ impl Credentials {
         }
     }
 
+    /// A whole file without the turn's keys, which may also stand where no value is expected.
+    pub(crate) fn without_keys(&self, content: Vec<u8>) -> Vec<u8> {
+        match self.known.found_in(&content) {
+            true => (self
+                .known
+                .scrub(&String::from_utf8_lossy(&content))
+                .as_bytes())
+            .to_vec(),
+            false => content,
+        }
+    }
+
     /// `text` with a marker for whatever looks like a credential, for a message.
     pub(crate) fn redact(&self, text: &str) -> String {
-        self.0.scrub(&without_logins(text)).into_owned()
+        self.scrubber.scrub(&without_logins(text)).into_owned()
     }
 }
 

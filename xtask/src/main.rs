@@ -8,6 +8,7 @@ mod fuzz;
 mod layers;
 mod lint;
 mod mirrors;
+mod matrix;
 mod scratch;
 mod test;
 mod tools;
@@ -32,6 +33,16 @@ enum Task {
     Faults,
     /// Run real tools with a restricted network, against mirrors on loopback
     Mirrors,
+    /// Build and test a project for each common tool in the sandbox: all, or the named ones
+    Matrix {
+        /// Use the programs that are built already
+        #[arg(long)]
+        no_build: bool,
+        names: Vec<String>,
+        /// More flags for each `run`
+        #[arg(last = true)]
+        flags: Vec<String>,
+    },
     /// Fuzz every target, or the named ones
     Fuzz {
         /// How long each target runs
@@ -61,6 +72,11 @@ fn main() -> Result<()> {
         Task::Bench { names } => bench::measure(&names),
         Task::Faults => test::faults(),
         Task::Mirrors => mirrors::try_all(),
+        Task::Matrix {
+            no_build,
+            names,
+            flags,
+        } => matrix::run(&names, &flags, !no_build),
         Task::Fuzz { seconds, targets } => fuzz::run(seconds, targets),
         Task::Codegen => codes::write_page().and_then(|()| dist::codegen()),
         Task::Codes => codes::write_page(),

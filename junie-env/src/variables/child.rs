@@ -158,7 +158,11 @@ impl ChildEnv {
         vars.set(WORKING_DIR, project.to_string_lossy());
 
         for (name, value) in self.network.variables(ambient) {
-            vars.set(name, value);
+            // A proxy variable that the user passes keeps its password, in either spelling.
+            let spellings = [name.to_ascii_uppercase(), name.to_ascii_lowercase()];
+            if self.network.proxy.is_some() || !spellings.iter().any(|name| self.passes(name)) {
+                vars.set(name, value);
+            }
         }
 
         let mut properties = self.network.properties(ambient);

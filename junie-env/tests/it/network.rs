@@ -70,15 +70,20 @@ fn behind_socks_the_jvm_gets_both_lists_and_a_warning_names_what_it_cannot_take(
 }
 
 #[test]
-fn commands_get_the_proxy_only_when_it_is_asked_for() {
+fn commands_get_the_usual_proxy_unless_it_is_turned_off() {
     let vars = ambient(&[
         ("HTTPS_PROXY", "http://me:12/FAKE@secure:3128/"),
         ("http_proxy", "plain:80"),
         ("NO_PROXY", "*.corp.example"),
     ]);
-    assert_eq!(network(json!({})).variables(&vars), []);
-    let variables =
-        network(json!({"proxy": "inherit", "noProxy": ["10.0.0.0/8"]})).variables(&vars);
+    let off = network(json!({"proxy": "none"}));
+    assert!(off.variables(&vars).is_empty() && !jvm_options(&off, &vars).contains("proxy"));
+    assert_eq!(proxy_for(&off, "https://example.com/", &vars), None);
+
+    let only_plain = jvm_options(&network(json!({})), &ambient(&[("http_proxy", "plain:80")]));
+    assert!(only_plain.contains("-Dhttp.proxyHost=plain") && !only_plain.contains("https.proxy"));
+
+    let variables = network(json!({"noProxy": ["10.0.0.0/8"]})).variables(&vars);
     let lines: Vec<_> = variables
         .iter()
         .map(|(name, value)| format!("{name}={value}"))

@@ -106,6 +106,7 @@ fn a_weak_key_spoils_no_variable_and_warns_only_if_junie_gets_it() {
 fn a_sandbox_gets_its_own_temporary_folder_and_no_bus() {
     let ambient = linux(&[
         ("TMPDIR", "/tmp"),
+        ("JUNIE_API_KEY", "perm-FAKE-0123456789"),
         ("XDG_RUNTIME_DIR", "/run/user/1"),
         ("DBUS_SESSION_BUS_ADDRESS", "unix:path=/run/user/1/bus"),
     ]);
@@ -141,8 +142,8 @@ fn a_locale_is_added_only_where_there_is_none() {
 fn commands_get_the_proxy_without_its_password() {
     let ambient = linux(&[("HTTPS_PROXY", "http://me:FAKEpass@proxy.example:3128")]);
     let mut child = ChildEnv::default();
-    assert_eq!(build(&child, &ambient).get("HTTPS_PROXY"), None);
-    child.network = serde_json::from_value(json!({"proxy": "inherit"})).unwrap();
     let vars = build(&child, &ambient);
     assert_eq!(vars.get("https_proxy"), Some("http://proxy.example:3128"));
+    child.network = serde_json::from_value(json!({"proxy": "none"})).unwrap();
+    assert_eq!(build(&child, &ambient).get("HTTPS_PROXY"), None);
 }

@@ -148,12 +148,9 @@ fn an_inherited_proxy_reaches_the_jvm_without_its_password() {
         ("NO_PROXY", ".corp.example"),
     ];
     let mut child = ChildEnv::default();
-    assert!(
-        !build(&child, Platform::Linux, &ambient)
-            .get("JAVA_TOOL_OPTIONS")
-            .unwrap()
-            .contains("proxy")
-    );
+    child.pass_env = vec!["https_proxy".to_owned().try_into().unwrap()];
+    let vars = build(&child, Platform::Linux, &ambient);
+    assert_eq!(vars.get("https_proxy"), Some(ambient[0].1));
 
     child.network =
         serde_json::from_value(json!({"proxy": "inherit", "trustStore": "/my ca.jks"})).unwrap();

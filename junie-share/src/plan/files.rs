@@ -66,10 +66,13 @@ impl Plan<'_> {
 
     /// Puts a file at `place` below the session's home, and returns its whole path.
     pub(crate) fn file(&mut self, place: impl AsRef<Path>, content: impl Into<Vec<u8>>) -> PathBuf {
-        let place = place.as_ref();
+        let (place, content) = (
+            place.as_ref(),
+            self.credentials.without_keys(content.into()),
+        );
         self.shared
             .entries
-            .insert(place.to_owned(), Entry::File(content.into()));
+            .insert(place.to_owned(), Entry::File(content));
         self.session_home.join(place)
     }
 

@@ -6,6 +6,7 @@
 
 // It drives Git through `sh`. Wine has neither.
 #[cfg(unix)]
+mod defaults;
 mod git;
 mod home;
 mod machine;

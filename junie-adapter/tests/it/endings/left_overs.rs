@@ -79,14 +79,14 @@ fn an_adapter_inside_a_turn_ends_with_it_and_is_cleaned_up_after() {
         });
         let command = format!(
             "cd '{}'; env {} '{BIN}' run --session=s go > /dev/null 2>&1 &
-            until [ -e deaf ]; do sleep 0.01; done",
+            for _ in $(seq 3000); do [ -e deaf ] && break; sleep 0.01; done",
             inner.path("project").display(),
             variables.collect::<String>(),
         );
         let script = at_work().tool(ToolCall::bash(&command)).touch("nested");
         let outer = World::new(script.wait_for("go on").finish("ok"));
         // The inner adapter works outside the outer project.
-        let child = start(&outer, &mut run(&outer, &["--sandbox=off"]));
+        let child = start(&outer, &mut run(&outer, &["--sandbox=off", "--preset=none"]));
         wait_until("both run", || outer.in_project("nested").exists());
 
         match ending {

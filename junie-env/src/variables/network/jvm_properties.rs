@@ -2,6 +2,7 @@
 
 use junie_protocol::Problem;
 
+use super::address::Address;
 use super::config::NetworkConfig;
 use super::exemption::Exemption;
 use super::routes::Scheme;
@@ -14,15 +15,23 @@ const LOOPBACK: [&str; 3] = ["localhost", "127.*", "[::1]"];
 impl NetworkConfig {
     /// What keeps the proxy from working for Junie as the user expects.
     pub fn warning(&self, ambient: &Vars) -> Option<Problem> {
-        self.proxy.as_ref()?;
-        self.proxy_text(Scheme::Https, ambient)?;
+        let text = |scheme| self.proxy_text(scheme, ambient);
+        text(Scheme::Https).or(text(Scheme::Http))?;
         let warning = |message| Problem::warning(junie_codes::PROXY_INCOMPLETE, message);
-        let Some((secure, plain)) = self.addresses(ambient) else {
+        let addresses = self.addresses(ambient);
+        if addresses.any().is_none()
+            || (text(Scheme::Https).is_some() && addresses.secure.is_none())
+        {
             let message = "the proxy variable holds no usable URL, so Junie connects directly; correct it or set `network.proxy`";
             return Some(warning(message.to_owned()));
-        };
+        }
         let mut faults = Vec::new();
-        if secure.has_login() || plain.has_login() {
+        if addresses
+            .secure
+            .iter()
+            .chain(&addresses.plain)
+            .any(Address::has_login)
+        {
             let message = "Junie gets the proxy's address without its password; use a local relay if the proxy needs one";
             faults.push(message.to_owned());
         }
@@ -39,21 +48,27 @@ impl NetworkConfig {
 
     pub(crate) fn properties(&self, ambient: &Vars) -> Vec<Property> {
         let mut properties = Vec::new();
-        if let Some((secure, plain)) = self.addresses(ambient) {
+        let addresses = self.addresses(ambient);
+        if let Some(any) = addresses.any() {
             let direct = self.direct_hosts(ambient).join("|");
-            if secure.is_socks() {
-                properties.extend([
-                    ("socksProxyHost", secure.host),
-                    ("socksProxyPort", secure.port.to_string()),
-                    ("socksNonProxyHosts", direct.clone()),
-                ]);
+            let mut add = |[host, port]: [&'static str; 2], address: Option<&Address<'_>>| {
+                if let Some(address) = address {
+                    properties.push((host, address.host.clone()));
+                    properties.push((port, address.port.to_string()));
+                }
+            };
+            if any.is_socks() {
+                add(["socksProxyHost", "socksProxyPort"], Some(any));
+                properties.push(("socksNonProxyHosts", direct.clone()));
             } else {
-                properties.extend([
-                    ("https.proxyHost", secure.host),
-                    ("https.proxyPort", secure.port.to_string()),
-                    ("http.proxyHost", plain.host),
-                    ("http.proxyPort", plain.port.to_string()),
-                ]);
+                add(
+                    ["https.proxyHost", "https.proxyPort"],
+                    addresses.secure.as_ref(),
+                );
+                add(
+                    ["http.proxyHost", "http.proxyPort"],
+                    addresses.plain.as_ref(),
+                );
             }
             // For a web address the JVM reads this list, behind SOCKS too.
             properties.push(("http.nonProxyHosts", direct));

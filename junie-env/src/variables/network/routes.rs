@@ -4,7 +4,7 @@ use secrecy::SecretString;
 use url::Url;
 
 use super::address::Address;
-use super::config::{NetworkConfig, Proxy};
+use super::config::{Choice, NetworkConfig};
 use super::exemption::Exemption;
 use crate::{Error, Vars};
 
@@ -14,6 +14,18 @@ const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 pub(super) enum Scheme {
     Http,
     Https,
+}
+
+/// Junie's proxies. The JVM cannot mix SOCKS with the other kind, so both are of one kind.
+pub(super) struct Addresses<'t> {
+    pub(super) secure: Option<Address<'t>>,
+    pub(super) plain: Option<Address<'t>>,
+}
+
+impl<'t> Addresses<'t> {
+    pub(super) fn any(&self) -> Option<&Address<'t>> {
+        self.secure.as_ref().or(self.plain.as_ref())
+    }
 }
 
 impl NetworkConfig {
@@ -40,9 +52,10 @@ impl NetworkConfig {
     }
 
     /// The proxy variables for Junie's commands and MCP servers, in both cases and without a
-    /// password. There are none unless `proxy` is set.
+    /// password. There are none without a proxy.
     pub fn variables(&self, ambient: &Vars) -> Vec<(&'static str, String)> {
-        let Some((secure, plain)) = self.addresses(ambient) else {
+        let addresses = self.addresses(ambient);
+        let Some(any) = addresses.any() else {
             return Vec::new();
         };
         let exemptions = self.junies_entries(ambient).filter_map(Exemption::parse);
@@ -52,27 +65,32 @@ impl NetworkConfig {
         if direct.iter().any(|entry| entry == "*") {
             direct = vec!["*".to_owned()];
         }
-        let mut values = vec![
-            (["HTTPS_PROXY", "https_proxy"], secure.without_login()),
-            (["HTTP_PROXY", "http_proxy"], plain.without_login()),
-            (["NO_PROXY", "no_proxy"], direct.join(",")),
+        let text = |address: &Option<Address<'_>>| address.as_ref().map(Address::without_login);
+        let values = [
+            (["HTTPS_PROXY", "https_proxy"], text(&addresses.secure)),
+            (["HTTP_PROXY", "http_proxy"], text(&addresses.plain)),
+            (["NO_PROXY", "no_proxy"], Some(direct.join(","))),
+            (
+                ["ALL_PROXY", "all_proxy"],
+                any.is_socks().then(|| any.without_login()),
+            ),
         ];
-        if secure.is_socks() {
-            values.push((["ALL_PROXY", "all_proxy"], secure.without_login()));
-        }
         values
             .into_iter()
+            .filter_map(|(names, value)| Some((names, value?)))
             .flat_map(|(names, value)| names.map(|name| (name, value.clone())))
             .collect()
     }
 
-    /// Junie's proxies for HTTPS and for HTTP. The JVM cannot mix SOCKS with the other kind.
-    pub(super) fn addresses<'a>(&'a self, ambient: &'a Vars) -> Option<(Address<'a>, Address<'a>)> {
-        self.proxy.as_ref()?;
+    pub(super) fn addresses<'a>(&'a self, ambient: &'a Vars) -> Addresses<'a> {
         let address = |scheme| Address::parse(self.proxy_text(scheme, ambient)?);
-        let secure = address(Scheme::Https)?;
-        let plain = address(Scheme::Http).filter(|plain| plain.is_socks() == secure.is_socks());
-        Some((secure, plain.or_else(|| address(Scheme::Https))?))
+        let (secure, mut plain) = (address(Scheme::Https), address(Scheme::Http));
+        if let (Some(secure), Some(other)) = (&secure, &plain)
+            && secure.is_socks() != other.is_socks()
+        {
+            plain = address(Scheme::Https);
+        }
+        Addresses { secure, plain }
     }
 
     pub(super) fn proxy_text<'a>(&'a self, scheme: Scheme, ambient: &'a Vars) -> Option<&'a str> {
@@ -80,11 +98,13 @@ impl NetworkConfig {
             Scheme::Http => ["HTTP_PROXY", "HTTPS_PROXY"],
             Scheme::Https => ["HTTPS_PROXY", "HTTP_PROXY"],
         };
-        // Who writes `inherit` wants a proxy, whichever variable names it.
-        let last_resort = self.inherits().then_some(other);
-        let mut names = [own, "ALL_PROXY"].into_iter().chain(last_resort);
-        let configured = self.proxy.as_ref().and_then(Proxy::url);
-        configured.or_else(|| names.find_map(|name| in_either_case(ambient, name)))
+        let first_of = |names: &[&str]| names.iter().find_map(|name| in_either_case(ambient, name));
+        match self.proxy.as_ref().map(|proxy| &proxy.0) {
+            None => first_of(&[own, "ALL_PROXY"]),
+            Some(Choice::Inherit) => first_of(&[own, "ALL_PROXY", other]),
+            Some(Choice::Url(url)) => Some(url),
+            Some(Choice::None) => None,
+        }
     }
 
     /// The hosts that Junie reaches directly. `NO_PROXY` is inherited only with the proxy.
@@ -102,7 +122,7 @@ impl NetworkConfig {
     }
 
     fn inherits(&self) -> bool {
-        matches!(&self.proxy, Some(proxy) if proxy.url().is_none())
+        (self.proxy.as_ref()).is_none_or(|proxy| proxy.0 == Choice::Inherit)
     }
 }
 

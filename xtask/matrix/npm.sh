@@ -1,0 +1,4 @@
+create() { node_project; }
+install() { npm install --offline; }
+check() { npm install --offline; enter_app; npm test; }
+version() { echo "npm $(npm --version)"; }
