@@ -114,7 +114,8 @@ impl User {
             .current_dir(self.path(folder))
             .env_clear()
             .envs(inherited.into_iter().flatten())
-            .env("HOME", self.home.path());
+            .env("HOME", self.home.path())
+            .env("RUSTUP_AUTO_INSTALL", "0");
         command
     }
 
