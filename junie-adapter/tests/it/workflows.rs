@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use junie_fixtures::{Attempt, Script, ToolCall};
+use junie_fixtures::{Attempt, STEP_LIMIT_STREAM, Script, ToolCall};
 use serde_json::Value;
 
 use crate::world::{BIN, Ran, World, finish};
@@ -59,7 +59,7 @@ fn repository(script: Script) -> World {
 fn real_jq_fails_a_review_on_its_verdict() {
     for (approved, code) in [(true, 0), (false, 1)] {
         let report = format!(
-            "I read it [twice].\n```json\n{{\"approved\": {approved}, \"findings\": [\"it subtracts\"]}}\n```"
+            "I read it [twice]. An approval is:\n```json\n{{\"approved\": true, \"findings\": []}}\n```\nMine:\n{{\"approved\": {approved}, \"findings\": [\"it subtracts\"]}}"
         );
         let world = repository(
             Script::new()
@@ -112,4 +112,22 @@ fn real_npm_verifies_a_fix() {
         failed.code == Some(1) && failed.stderr.contains("junie_verify_failed"),
         "{failed:?}"
     );
+}
+
+#[test]
+fn both_jobs_fail_at_a_step_limit_and_so_does_a_review_of_nothing() {
+    if !junie_sandbox::is_available() {
+        return;
+    }
+    let world = repository(Script::new().stdout(STEP_LIMIT_STREAM));
+    // The test passes, so only the step limit can fail the fix.
+    world.write("add.js", "exports.add = (a, b) => a + b\n");
+    for step in ["Review", "Fix"] {
+        let ran = shell(&world, &script_of(step));
+        assert!(
+            ran.code == Some(1) && ran.stderr.contains("error[junie_empty_result]"),
+            "{step}: {ran:#?}"
+        );
+    }
+    shell(&world, &format!("BASE=HEAD\n{}", script_of("Review"))).refused("junie_input_empty");
 }
