@@ -1,5 +1,6 @@
 //! `sessions clean`, `remove` and `prune`. None of them touches a session that is running.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -41,16 +42,14 @@ fn clean_one(session: &StoredSession, secrets: &KnownSecrets) -> Result<(), juni
     Ok(())
 }
 
-/// It removes all or none: every session is locked first.
+/// It removes none if one is running. Locks are taken one at a time, since each takes descriptors.
 pub(super) fn remove(sessions: &[StoredSession], secrets: &KnownSecrets) -> Result<Status, Error> {
-    let mut locks = Vec::new();
-    for (index, session) in sessions.iter().enumerate() {
-        let is_same = |earlier: &StoredSession| earlier.root() == session.root();
-        if !sessions[..index].iter().any(is_same) {
-            locks.push((session, session.lock()?));
-        }
+    for session in sessions {
+        drop(session.lock()?);
     }
-    for (session, lock) in locks {
+    let mut seen = HashSet::new();
+    for session in sessions.iter().filter(|session| seen.insert(session.root())) {
+        let lock = session.lock()?;
         Changes::of(session, secrets).remove()?;
         lock.remove_session()?;
         say(&format!("Removed {}", name(session, secrets)));
