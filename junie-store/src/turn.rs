@@ -7,6 +7,7 @@ use junie_protocol::Problem;
 use junie_scrub::{KnownSecrets, Scrub};
 use serde_json::json;
 
+use crate::cleanup::ClockWatch;
 use crate::lock::SessionLock;
 use crate::session::{LastTurn, StoredSession};
 use crate::{cleanup, folders};
@@ -19,6 +20,7 @@ pub struct OpenTurn {
     /// `None` once they have been masked.
     secrets: Option<KnownSecrets>,
     temp_dir: Option<PathBuf>,
+    clock: ClockWatch,
     lock: SessionLock,
 }
 
@@ -35,7 +37,8 @@ impl SessionLock {
         for warning in &mut warnings {
             warning.message = secrets.scrub(&warning.message).into_owned();
         }
-        cleanup::recover(dir, secrets)?;
+        let clock = ClockWatch::start();
+        cleanup::recover(dir, secrets, clock)?;
         for folder in [dir.home(), dir.data(), dir.cache()] {
             folders::ensure(&folder)?;
         }
@@ -45,6 +48,7 @@ impl SessionLock {
             warnings,
             secrets: Some(secrets.clone()),
             temp_dir: None,
+            clock,
             lock: self,
         })
     }
@@ -72,7 +76,7 @@ impl OpenTurn {
             return Ok(());
         };
         let removed = self.temp_dir.as_deref().map_or(Ok(()), files::remove);
-        cleanup::after_turn(&self.lock.dir, &secrets).and(removed)
+        cleanup::after_turn(&self.lock.dir, &secrets, self.clock).and(removed)
     }
 }
 

@@ -17,7 +17,7 @@ use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use super::sweep;
+use super::{ClockWatch, sweep};
 use crate::session::StoredSession;
 use crate::{JanitorProcess, SessionLock};
 
@@ -174,6 +174,7 @@ pub fn janitor_with_if_invoked(close_turn: CloseTurn) {
 }
 
 fn wait_and_clean(close_turn: CloseTurn) -> Option<()> {
+    let clock = ClockWatch::start();
     let mut input = Zeroizing::new(String::new());
     io::stdin().read_to_string(&mut input).ok()?;
     let mut lines = input.lines();
@@ -189,7 +190,7 @@ fn wait_and_clean(close_turn: CloseTurn) -> Option<()> {
     let _lock = dir.lock_as_janitor().ok().inspect(|_| {
         std::thread::sleep(std::time::Duration::from_millis(500));
     })?;
-    let mut outcome = sweep::after_kill(&dir, &secrets).ok();
+    let mut outcome = sweep::after_kill(&dir, &secrets, clock).ok();
     for order in orders {
         match order {
             Order::Remove(folder) => outcome = outcome.and(files::remove(folder.as_ref()).ok()),

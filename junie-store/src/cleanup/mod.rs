@@ -1,12 +1,14 @@
 //! Takes the keys out of a session's files.
 
 mod changed;
+mod clock;
 mod janitor;
 mod leaks;
 mod logged_keys;
 mod mask;
 mod sweep;
 
+pub(crate) use clock::ClockWatch;
 pub use janitor::{
     CloseTurn, Janitor, JanitorProgram, janitor_if_invoked, janitor_with_if_invoked,
 };

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use junie_env::files::{self, Access, Durability, FileError, Grants};
 use junie_scrub::KnownSecrets;
 
+use super::clock::ClockWatch;
 use super::{changed, logged_keys, mask};
 use crate::SessionLock;
 use crate::session::StoredSession;
@@ -72,7 +73,11 @@ impl StoredSession {
 }
 
 /// Masks what a killed adapter left, or one that does not clean up and ran the turns since ours.
-pub(crate) fn recover(dir: &StoredSession, secrets: &KnownSecrets) -> Result<(), FileError> {
+pub(crate) fn recover(
+    dir: &StoredSession,
+    secrets: &KnownSecrets,
+    clock: ClockWatch,
+) -> Result<(), FileError> {
     reopen_root(dir);
     let last_start = modified(&dir.last_turn_file()).filter(|_| Mark::HomeMasked.is_set(dir));
     // Only our own clean-up removes the folder of `mcp.json`.
@@ -83,7 +88,12 @@ pub(crate) fn recover(dir: &StoredSession, secrets: &KnownSecrets) -> Result<(),
     if is_clean {
         return Ok(());
     }
-    clean(dir, secrets, Keys::KnownAndLogged, last_start)
+    clean(
+        dir,
+        secrets,
+        Keys::KnownAndLogged,
+        last_start.map(|start| clock.earliest(start)),
+    )
 }
 
 /// Begins a turn, after [`recover`].
@@ -95,16 +105,29 @@ pub(crate) fn mark_unclean(dir: &StoredSession) -> Result<(), FileError> {
 }
 
 /// Removes `mcp.json` and the temporary files, and masks `secrets` in what the turn changed.
-pub(crate) fn after_turn(dir: &StoredSession, secrets: &KnownSecrets) -> Result<(), FileError> {
+pub(crate) fn after_turn(
+    dir: &StoredSession,
+    secrets: &KnownSecrets,
+    clock: ClockWatch,
+) -> Result<(), FileError> {
     reopen_root(dir);
     let start = modified(&Mark::Unclean.path(dir));
-    clean(dir, secrets, Keys::Known, start)?;
+    clean(
+        dir,
+        secrets,
+        Keys::Known,
+        start.map(|start| clock.earliest(start)),
+    )?;
     files::remove(&Mark::Unclean.path(dir))
 }
 
 /// The janitor's work. The adapter may have died at any point, even in [`recover`].
-pub(super) fn after_kill(dir: &StoredSession, secrets: &KnownSecrets) -> Result<(), FileError> {
-    recover(dir, secrets)?;
+pub(super) fn after_kill(
+    dir: &StoredSession,
+    secrets: &KnownSecrets,
+    clock: ClockWatch,
+) -> Result<(), FileError> {
+    recover(dir, secrets, clock)?;
     files::remove(&Mark::Unclean.path(dir))
 }
 
