@@ -8,6 +8,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use junie_process::{Cause, Child, Command, Exit, Launcher, Output};
 use junie_scrub::{KnownSecrets, Scrub};
+use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 use crate::check::{Check, Work};
@@ -39,6 +40,7 @@ pub struct Verify {
     project: PathBuf,
     launcher: Arc<dyn Launcher>,
     timeout: Duration,
+    variables: Vec<(String, SecretString)>,
     secrets: KnownSecrets,
     /// What [`Work::tools_run`] was when a run that passed began.
     passed_at: Mutex<Option<u64>>,
@@ -59,6 +61,7 @@ impl Verify {
             project: project.into(),
             launcher,
             timeout: DEFAULT_TIMEOUT,
+            variables: Vec::new(),
             secrets: KnownSecrets::default(),
             passed_at: Mutex::new(None),
         }
@@ -68,6 +71,14 @@ impl Verify {
     pub fn timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
         let timeout = timeout.into().unwrap_or(DEFAULT_TIMEOUT);
         self.timeout = timeout.min(LONGEST_TIMEOUT);
+        self
+    }
+
+    /// Gives it these variables, besides those of the launcher.
+    pub fn envs<'v>(mut self, variables: impl IntoIterator<Item = (&'v str, &'v str)>) -> Self {
+        let variables = variables.into_iter();
+        self.variables
+            .extend(variables.map(|(name, value)| (name.to_owned(), value.into())));
         self
     }
 
@@ -88,6 +99,11 @@ impl Verify {
         // No shell takes CR for a line's end, and a script may have been saved with CRLF.
         shell
             .shell_line(self.script.replace("\r\n", "\n"))
+            .envs(
+                self.variables
+                    .iter()
+                    .map(|(name, value)| (name, value.expose_secret())),
+            )
             .stderr_to_stdout()
             .current_dir(&self.project)
             .timeout(self.timeout)

@@ -132,7 +132,7 @@ codes! {
     HISTORY_FAILED = "junie_history_failed": Warning;
     /// A link stood in the place of one of the session's folders or files, and was removed.
     LINK_REMOVED = "junie_link_removed": Warning;
-    /// The session has spent `limits.maxSessionCostUsd`.
+    /// The session has spent `limits.maxSessionCostUsd`, or Junie gives no cost for its model.
     COST_LIMIT = "junie_cost_limit": Refusal;
     /// A session's file cannot be read or written, as on a full disk.
     STATE_IO = "junie_state_io": Failure, Refusal;

@@ -135,6 +135,11 @@ impl Report {
         }
     }
 
+    /// What Junie reported for each model, however the turn came out.
+    pub fn usage(&self) -> &[Usage] {
+        self.work().2
+    }
+
     /// The data of the `result` event.
     pub fn result(&self) -> TurnResult {
         let (answer, changes, usage) = self.work();

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use junie_checks::{Checks, Verify};
+use junie_env::{PassedSecret, Vars};
 use junie_hooks::{Objection, StopCheck};
 use junie_process::Launcher;
 
@@ -14,13 +15,22 @@ use crate::settings::Settings;
 /// `launcher` starts the `verify` commands, which run only once the answer fits.
 pub(crate) fn of_turn(
     settings: &Settings,
+    vars: &Vars,
     redactor: &Redactor,
     launcher: Arc<dyn Launcher>,
 ) -> Checks {
     let config = settings.config();
+    // A command must come out as it does in the user's own CI job.
+    let names = config
+        .pass_secrets
+        .iter()
+        .map(PassedSecret::as_str)
+        .chain(["CI"]);
+    let passed = names.filter_map(|name| Some((name, vars.get(name)?)));
     let commands = config.verify.iter().map(|script| {
         Verify::new(script, &settings.options.project, Arc::clone(&launcher))
             .timeout(config.limits.verify_timeout)
+            .envs(passed.clone())
             .secrets(redactor.keys.clone())
     });
     let checks = Checks::new().scrub(Arc::new(redactor.clone()));

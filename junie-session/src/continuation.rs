@@ -25,6 +25,8 @@ pub(crate) struct Past {
     pub(crate) has_folder: bool,
     pub(crate) stored_id: Option<NativeId>,
     pub(crate) unconfirmed_id: Option<NativeId>,
+    /// What the earlier turns were asked and did, if Junie cannot resume them.
+    pub(crate) recap: Option<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -56,7 +58,14 @@ impl Continuation {
             _ => Ok(Start::New {
                 warning: Some(Problem::warning(
                     junie_codes::SESSION_RESTARTED,
-                    "no turn of this session has been stored, so Junie starts anew and remembers nothing",
+                    match past.recap {
+                        Some(_) => {
+                            "no turn of this session was completed, so Junie starts anew, and is told the earlier prompts and steps"
+                        }
+                        None => {
+                            "no turn of this session was completed and it has no history, so Junie starts anew and remembers nothing"
+                        }
+                    },
                 )),
             }),
         }

@@ -208,6 +208,11 @@ fn staging(settings: &Settings, redactor: &Redactor, facts: &Facts) -> Staging {
             .output_schema
             .as_ref()
             .map(OutputSchema::instructions),
+        facts
+            .past
+            .recap
+            .as_deref()
+            .map(|recap| redactor.scrub(recap).into_owned()),
     ];
     let mut staging = Staging {
         assets: options.assets.clone(),

@@ -54,14 +54,22 @@ pub enum Error {
     },
     /// The session has spent what it may.
     #[error(
-        "this session has spent ${spent_usd:.4} and its limit is ${limit_usd}; raise `limits.maxSessionCostUsd`, or start a new session"
+        "this session has spent ${spent_usd:.4}{} and its limit is ${limit_usd}; raise `limits.maxSessionCostUsd`, or start a new session",
+        if *estimated_usd > 0.0 { ", with each turn that was cut counted as its dearest," } else { "" }
     )]
     CostLimit {
-        /// The total that Junie has reported.
+        /// The total that Junie has reported, and the estimate.
         spent_usd: f64,
+        /// The estimate for the turns that were cut before Junie reported a cost.
+        estimated_usd: f64,
         /// The limit.
         limit_usd: f64,
     },
+    /// The session has a cost limit, and Junie gave no cost for this model.
+    #[error(
+        "Junie gave no cost for the tokens of `{0}`, so the cost limit cannot be enforced for this model; to go on without it, drop `--max-session-cost-usd` and `limits.maxSessionCostUsd`"
+    )]
+    CostUnknown(String),
 }
 
 impl Error {
@@ -76,7 +84,7 @@ impl Error {
             Self::SettingsDamaged(_) => junie_codes::SETTINGS_DAMAGED,
             Self::RememberedFileMissing { .. } => junie_codes::REMEMBERED_FILE_MISSING,
             Self::RememberedFileChanged { .. } => junie_codes::REMEMBERED_FILE_CHANGED,
-            Self::CostLimit { .. } => junie_codes::COST_LIMIT,
+            Self::CostLimit { .. } | Self::CostUnknown(_) => junie_codes::COST_LIMIT,
         }
     }
 }

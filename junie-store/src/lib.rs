@@ -2,6 +2,7 @@
 
 mod bom;
 mod cleanup;
+mod cost;
 mod error;
 mod find;
 mod folders;

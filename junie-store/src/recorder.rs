@@ -4,16 +4,14 @@ use std::path::Path;
 
 use junie_env::files::{Durability, FileError};
 use junie_env::repository_of;
-use junie_protocol::{Event, Mode, NativeId, Problem, Report};
+use junie_protocol::{Content, Event, Mode, NativeId, Problem, Report, Usage};
 use serde_json::Value;
 
+use crate::cost;
 use crate::error::Error;
 use crate::history::{RecordedTurn, Writer};
 use crate::session::StoredSession;
 use crate::summary::SessionSummary;
-
-/// Costs are sums of binary fractions, so 0.7 + 0.1 falls just short of 0.8.
-const ROUNDING_USD: f64 = 1e-9;
 
 /// The facts that a turn's record starts with. Start from `default()` and set fields.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +24,8 @@ pub struct TurnStart {
     pub mode: Mode,
     /// One word for each guard that is on, such as `policy` or `sandbox`.
     pub guards: Vec<String>,
+    /// The names of the variables that Junie gets as secrets, for a later clean-up to look up.
+    pub passed_secrets: Vec<String>,
     /// Whether to keep only the totals, and none of the turn's text.
     pub totals_only: bool,
 }
@@ -78,18 +78,14 @@ impl SessionRecords {
         &self.summary
     }
 
-    /// Checks that the session has spent less than `limit_usd`, as far as Junie has reported.
+    /// Checks that the session has spent less than `limit_usd`. A turn that was cut before Junie
+    /// reported its cost counts as the session's dearest.
     ///
     /// # Errors
-    /// [`Error::CostLimit`] if it has not, or [`Error::SummaryDamaged`] if the total was lost.
+    /// [`Error::CostLimit`] if it has not. [`Error::CostUnknown`] or [`Error::SummaryDamaged`] if
+    /// the total is not known.
     pub fn check_cost(&self, limit_usd: f64) -> Result<(), Error> {
-        let spent_usd = self.summary.cost_usd.unwrap_or(0.0);
-        if spent_usd + ROUNDING_USD >= limit_usd {
-            return Err(Error::CostLimit {
-                spent_usd,
-                limit_usd,
-            });
-        }
+        self.summary.check_cost(limit_usd)?;
         if self.summary.totals_lost {
             return Err(Error::SummaryDamaged(self.dir.summary_file()));
         }
@@ -119,6 +115,8 @@ impl SessionRecords {
 
         summary.turns = summary.turns.saturating_add(1);
         summary.last_status = None;
+        summary.open_cost();
+        summary.passed_secrets.extend(start.passed_secrets);
         summary.guards = start.guards;
         summary.repository = Some(repository);
         if !start.totals_only {
@@ -136,6 +134,7 @@ impl SessionRecords {
             summary,
             mode: start.mode,
             history: None,
+            progress: Progress::Started,
             first_error: None,
         };
         if !start.totals_only {
@@ -158,12 +157,33 @@ pub struct Recorder {
     summary: SessionSummary,
     mode: Mode,
     history: Option<Writer>,
+    progress: Progress,
     first_error: Option<FileError>,
+}
+
+/// How far a turn has come, as far as its cost is concerned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Progress {
+    Started,
+    Worked,
+    CostSettled,
 }
 
 impl Recorder {
     /// Records events in one write. It skips `operation` labels, and the closing events.
+    /// A cost is counted at once, so give the `usage` events of a turn together.
     pub fn events(&mut self, events: &[Event]) {
+        let mut usage = Vec::new();
+        for event in events {
+            match event {
+                Event::Usage(row) => usage.push(row),
+                Event::Message(message) if matches!(message.content, Content::ToolUse(_)) => {
+                    self.progress = self.progress.max(Progress::Worked);
+                }
+                _ => {}
+            }
+        }
+        self.settle_cost(&usage);
         self.append(|history| history.progress(events));
     }
 
@@ -190,19 +210,31 @@ impl Recorder {
         if report.confirmed_id().is_some() {
             self.summary.set_unconfirmed_id(None);
         }
-        // Only money is worth the wait for the disk: a limit depends on it.
-        match report.result().cost_usd {
-            Some(cost_usd) => {
-                self.summary.add_cost(cost_usd);
-                self.save(Durability::Synced);
-            }
-            None => self.save(Durability::Scratch),
+        self.settle_cost(&Vec::from_iter(report.usage()));
+        if self.progress != Progress::CostSettled
+            && !cost::was_cut(report, self.progress == Progress::Worked)
+        {
+            self.summary.settle_cost(&[]);
         }
+        // This write replaces the one with the cost, so it must be as durable.
+        self.save(match self.progress {
+            Progress::CostSettled => Durability::Synced,
+            _ => Durability::Scratch,
+        });
         let closing = report.closing_events(self.mode);
         self.append(|history| history.ending(&closing));
 
         let message = format!("this turn is not fully recorded: {}", self.first_error?);
         Some(Problem::warning(junie_codes::HISTORY_FAILED, message))
+    }
+
+    fn settle_cost(&mut self, usage: &[&Usage]) {
+        if !usage.is_empty() && self.progress != Progress::CostSettled {
+            self.progress = Progress::CostSettled;
+            self.summary.settle_cost(usage);
+            // Only money is worth the wait for the disk: a limit depends on it.
+            self.save(Durability::Synced);
+        }
     }
 
     fn append(&mut self, write: impl FnOnce(&mut Writer) -> Result<(), FileError>) {

@@ -1,5 +1,6 @@
 //! The totals of a session, and what its next turn must know of the last.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -31,6 +32,13 @@ pub struct SessionSummary {
     pub priced_turns: u64,
     /// The sum of those costs, in US dollars.
     pub cost_usd: Option<f64>,
+    /// The greatest of those costs.
+    pub dearest_turn_usd: Option<f64>,
+    /// How many turns ended before Junie reported their cost. A running turn is one of them.
+    #[serde(default)]
+    pub cut_turns: u64,
+    /// The latest model that used tokens for which Junie gave no cost.
+    pub unpriced_model: Option<String>,
     /// Whether the totals began anew because their file was damaged.
     #[serde(default)]
     pub totals_lost: bool,
@@ -41,6 +49,9 @@ pub struct SessionSummary {
     /// The guards that the last turn ran under.
     #[serde(default)]
     pub guards: Vec<String>,
+    /// The names of the variables that its turns were given as secrets.
+    #[serde(default)]
+    pub passed_secrets: BTreeSet<String>,
     /// The repository that the last turn ran in, or its project if that is in none.
     pub repository: Option<String>,
     unconfirmed_id: Option<String>,
@@ -86,12 +97,6 @@ impl SessionSummary {
         let mut start: String = line.by_ref().take(MAX_PROMPT_CHARS).collect();
         start.extend(line.next().map(|_| '…'));
         self.first_prompt = Some(start);
-    }
-
-    pub(crate) fn add_cost(&mut self, cost_usd: f64) {
-        self.priced_turns = self.priced_turns.saturating_add(1);
-        // JSON has no infinity.
-        self.cost_usd = Some((self.cost_usd.unwrap_or(0.0) + cost_usd).min(f64::MAX));
     }
 
     /// Keeps the newest that fit. To forget an answer is safe, since its question comes again.

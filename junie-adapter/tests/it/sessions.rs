@@ -233,3 +233,45 @@ fn prune_removes_only_what_is_old_and_idle() {
         .refused("junie_usage");
     world.run(&["sessions", "prune"]).refused("junie_usage");
 }
+
+#[cfg(unix)]
+#[test]
+fn more_sessions_can_be_removed_than_there_are_descriptors() {
+    let world = World::new(Script::new());
+    let names: Vec<String> = (0..100).map(|number| format!("s{number}")).collect();
+    for name in &names {
+        fs::create_dir_all(session(&world, name).data()).unwrap();
+    }
+    let mut command = world.program("sh");
+    command.args([
+        "-c",
+        r#"ulimit -n 64; exec "$0" sessions remove "$@""#,
+        crate::world::BIN,
+    ]);
+    finish(command.args(&names), b"").ok();
+    assert_eq!(listed(&world, &["name"]), json!([]));
+}
+
+#[test]
+fn a_new_conversation_is_told_of_the_turn_that_was_cut() {
+    let cut = Script::new()
+        .session()
+        .tool(junie_fixtures::ToolCall::bash("echo halfway"));
+    let world = World::new(cut.exit(1));
+    assert_eq!(world.turn(&["Port the parser"]).code, Some(1));
+    world.fake.script(&Script::new());
+    for _ in 0..2 {
+        world.turn(&["no, use the other approach"]).ok();
+    }
+    let runs = world.fake.runs();
+    let is_told = |run: usize, text: &str| {
+        runs[run]
+            .guidelines
+            .as_ref()
+            .is_some_and(|it| it.contains(text))
+    };
+    assert!(
+        is_told(1, r#"{"prompt":"Port the parser"}"#) && is_told(1, r#"{"step":"echo halfway"#)
+    );
+    assert!(!is_told(0, "Earlier in this session") && !is_told(2, "Earlier in this session"));
+}

@@ -127,7 +127,13 @@ async fn check_past(settings: &Settings, memory: &Memory) -> Result<(SessionReco
             .await
             .map_err(store_failure)?,
     };
+    let starts_anew = stored_id.is_none()
+        && matches!(
+            memory.continuation,
+            Continuation::Auto | Continuation::Resume
+        );
     let past = Past {
+        recap: starts_anew.then(|| settings.dir.recap()).flatten(),
         has_folder: settings.dir.exists(),
         stored_id,
         unconfirmed_id: records.summary().unconfirmed_id(),
@@ -178,7 +184,12 @@ impl Preparation {
             launcher: Arc::clone(&settings.boundaries.launcher),
             surroundings,
         });
-        let checks = Arc::new(checks::of_turn(&settings, &redactor, verify_launcher));
+        let checks = Arc::new(checks::of_turn(
+            &settings,
+            &self.facts.vars,
+            &redactor,
+            verify_launcher,
+        ));
         let gate = self.open_gate(&claim.memory, &checks, &mut snapshots)?;
         if let (Some(janitor), Some(folder)) = (&janitor, gate.as_ref().and_then(Gate::folder)) {
             janitor.remove_later(folder);
@@ -291,6 +302,13 @@ impl Preparation {
             started_at: self.facts.now,
             mode: self.settings.invocation.mode,
             guards: guards::lasting_guards(&self.settings, &self.facts.setup),
+            passed_secrets: self
+                .settings
+                .config()
+                .pass_secrets
+                .iter()
+                .map(|name| name.as_str().to_owned())
+                .collect(),
             totals_only: self.settings.config().history == Some(false),
         }
     }

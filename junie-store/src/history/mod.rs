@@ -2,6 +2,7 @@
 
 mod paths;
 mod read;
+mod recap;
 mod record;
 mod shorten;
 mod write;

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use junie_protocol::{Decoder, Ending, Problem, Report, TurnStatus};
+use junie_protocol::{Decoder, Ending, Event, Problem, Report, TurnStatus};
 use junie_store::{Recorder, StoredSession, TurnStart};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -75,6 +75,75 @@ fn result(answer: &str, cost: Option<f64>) -> Value {
 
 pub(crate) fn completed(answer: &str, cost: Option<f64>) -> Report {
     report_of(&result(answer, cost), Ending::Exited(0))
+}
+
+#[test]
+fn a_cost_counts_as_soon_as_it_arrives_and_only_once() {
+    for is_killed in [true, false] {
+        let session = Stored::new();
+        let report = completed("Done.", Some(0.5));
+        let mut recorder = session.begin("go");
+        recorder.events(&[Event::Usage(report.usage()[0].clone())]);
+        if !is_killed {
+            assert_eq!(recorder.finish(&report), None);
+        }
+        assert_eq!(session.dir.summary().unwrap().cost_usd, Some(0.5));
+        assert_eq!(session.refusal_at(0.6), None);
+    }
+}
+
+#[test]
+fn a_cut_turn_counts_as_the_dearest_and_one_that_never_worked_is_free() {
+    let session = Stored::new();
+    session.turn("dear", Some(3.0));
+    session.turn("cheap", Some(1.0));
+    let wrong_key = report_of(
+        &json!({"type": "error", "message": "no"}),
+        Ending::Exited(1),
+    );
+    assert_eq!(session.begin("refused").finish(&wrong_key), None);
+    assert_eq!(session.refusal_at(4.1), None);
+
+    drop(session.begin("killed"));
+    for ending in [Ending::Cancelled, Ending::TimedOut] {
+        let report = report_of(&json!({"type": "system"}), ending);
+        assert_eq!(session.begin("cut").finish(&report), None);
+    }
+    assert_eq!(session.refusal_at(13.0), Some("junie_cost_limit"));
+    assert_eq!(session.refusal_at(13.1), None);
+    assert_eq!(session.dir.summary().unwrap().cost_usd, Some(4.0));
+}
+
+#[test]
+fn tokens_without_a_cost_leave_a_limit_unenforceable() {
+    for (cost, refusal) in [(json!(0), None), (Value::Null, Some("junie_cost_limit"))] {
+        let session = Stored::new();
+        let rows = json!([
+            {"model": "local", "calls": 1, "outputTokens": 9, "cost": cost},
+            {"model": "helper", "calls": 1, "cost": 0.1},
+        ]);
+        let result = json!({"type": "result", "result": "Done.", "errorCode": rows});
+        assert_eq!(
+            session
+                .begin("go")
+                .finish(&report_of(&result, Ending::Exited(0))),
+            None
+        );
+        assert_eq!(session.refusal_at(99.0), refusal);
+    }
+}
+
+#[test]
+fn a_recap_keeps_the_first_prompt_and_the_latest_ones() {
+    let session = Stored::new();
+    assert_eq!(session.dir.recap(), None);
+    let long = "x".repeat(200_000);
+    for prompt in ["first\n```", "second", &long, &long, "last"] {
+        drop(session.begin(prompt));
+    }
+    let recap = session.dir.recap().unwrap().replace(&long, "long");
+    let lines = "{\"prompt\":\"first\\n```\"}\n{\"linesLeftOut\":2}\n{\"prompt\":\"long\"}\n{\"prompt\":\"last\"}\n```\n";
+    assert!(recap.ends_with(lines), "{recap}");
 }
 
 #[test]
