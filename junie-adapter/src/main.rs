@@ -34,6 +34,7 @@ fn main() -> ExitCode {
         Ok(command) => command,
         Err(status) => return status.into(),
     };
+    let secrets = cli::with_secrets_of(&command.config_files(), &secrets);
     let result = match command {
         Command::Run(args) => block_on(run::run(*args, &secrets)),
         Command::Diff(args) => changes::diff(&args, &secrets),

@@ -1,11 +1,13 @@
 //! Parses the command line, and reports mistakes without repeating what could be a key.
 
+use std::path::PathBuf;
+
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use junie_scrub::{KnownSecrets, Scrub, Scrubber};
 use junie_session::Error;
 
-use crate::cli::{Cli, Command};
+use crate::cli::{Cli, Command, SetupArgs, with_secrets_of};
 use crate::status::Status;
 use crate::view;
 
@@ -46,6 +48,7 @@ fn report(mut error: clap::Error, secrets: &KnownSecrets) -> Status {
         }
         _ => {}
     }
+    let secrets = &with_secrets_of(&likely_configs(), secrets);
     // clap's tip is to put the word after `--`, where Junie would get it.
     error.remove(ContextKind::Suggested);
     let is_stray_word = matches!(
@@ -61,4 +64,22 @@ fn report(mut error: clap::Error, secrets: &KnownSecrets) -> Status {
     };
     view::report_refusal(&Error::new(junie_codes::USAGE, message), secrets);
     Status::Refused
+}
+
+/// The config files of a command line that does not parse. A pipe is left alone, since it may hang.
+fn likely_configs() -> Vec<PathBuf> {
+    let words: Vec<PathBuf> = std::env::args_os().map(PathBuf::from).collect();
+    let after_flag = words
+        .windows(2)
+        .filter(|pair| pair[0].as_os_str() == "--config")
+        .map(|pair| pair[1].clone());
+    let joined = words
+        .iter()
+        .filter_map(|word| Some(word.to_str()?.strip_prefix("--config=")?.into()));
+    let files = SetupArgs::default()
+        .config_files()
+        .into_iter()
+        .chain(after_flag)
+        .chain(joined);
+    files.filter(|file| file.is_file()).collect()
 }

@@ -7,12 +7,13 @@ use junie_env::{EnvSource, ProcessEnv};
 use junie_install::Installer;
 use junie_session::{Config, ConfigLayers, Error};
 
+use super::config_text;
 use crate::inputs::Input;
 
 const USER_CONFIGS: [&str; 3] = ["config.yaml", "config.yml", "config.json"];
 const CONFIG_VARIABLE: &str = "JUNIE_ADAPTER_CONFIG";
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct SetupArgs {
     /// YAML or JSON: a One Works config, or just its `junie` entry [env: JUNIE_ADAPTER_CONFIG]
     #[arg(long, value_name = "FILE")]
@@ -95,7 +96,7 @@ impl SetupArgs {
                 true => error.into(),
                 false => Error::new(error.code(), format!("{}: {error}", path.display())),
             };
-            let text = input.text(Config::MAX_BYTES)?;
+            let text = config_text::read(&path)?;
             if text.trim().is_empty() && self.named_config().as_ref() == Some(&path) {
                 return Err(input.empty("check what made it, or write `{}` in it for the defaults"));
             }

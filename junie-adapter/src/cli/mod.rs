@@ -2,6 +2,7 @@
 
 mod changes;
 mod common;
+mod config_text;
 mod flag_keys;
 mod policy;
 mod run;
@@ -15,6 +16,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 pub(crate) use changes::{DiffArgs, RestoreArgs, WhichSession};
 pub(crate) use common::{PlaceArgs, SetupArgs, user_config_file};
+pub(crate) use config_text::{with_secrets_of, with_values_of};
 pub(crate) use flag_keys::FlagKeys;
 pub(crate) use policy::{CheckArgs, PolicyAction};
 pub(crate) use run::RunArgs;
@@ -67,11 +69,38 @@ pub(crate) enum Command {
     /// Print a JSON Schema
     Schema {
         /// What it describes
-        #[arg(value_enum, default_value = "config")]
+        #[arg(value_enum, ignore_case = true, default_value = "config")]
         subject: SchemaSubject,
     },
     /// Print completions for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    /// The configs whose `passSecrets` its output may not show. `run` finds its own later, since a
+    /// session remembers its `--config`.
+    pub(crate) fn config_files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Prepare(setup) => setup.config_files(),
+            Self::Doctor(args) => args.setup.config_files(),
+            Self::Policy(PolicyAction::Check(args)) => args.setup().config_files(),
+            Self::Sessions(SessionsArgs {
+                action: SessionsAction::Clean { config, .. },
+                ..
+            }) => {
+                let setup = SetupArgs {
+                    config: config.clone(),
+                    ..SetupArgs::default()
+                };
+                setup.config_files()
+            }
+            Self::Sessions(_) | Self::Replay(_) => SetupArgs::default().config_files(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 #[derive(Args)]
@@ -89,7 +118,7 @@ pub(crate) struct ScrubArgs {
     #[arg(default_value = "-")]
     pub(crate) file: PathBuf,
     /// What the input is
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, ignore_case = true)]
     pub(crate) format: ScrubFormat,
     /// Also remove this variable's value; may be repeated
     #[arg(long, value_name = "NAME")]
@@ -167,6 +196,9 @@ pub(crate) enum SessionsAction {
         /// The sessions' names [default: all that are not running]
         #[arg(value_name = "NAME")]
         names: Vec<String>,
+        /// Also mask the variables in this config's `passSecrets` [env: JUNIE_ADAPTER_CONFIG]
+        #[arg(long, value_name = "FILE")]
+        config: Option<PathBuf>,
     },
     /// Delete the sessions that have not been used for a while
     Prune {

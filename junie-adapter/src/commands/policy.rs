@@ -21,6 +21,7 @@ pub(crate) fn policy(action: &PolicyAction, secrets: &KnownSecrets) -> Result<St
     let judge = config
         .policy
         .judge()
+        .lists(&config.permissions.lists)
         .guarded_by_default()
         .places(places(args));
     if judge.is_empty() {

@@ -11,7 +11,7 @@ use super::next_command::suggestions;
 use super::prompt::{self, Task};
 use super::recall::{Recalled, recall};
 use super::{settings, stdin};
-use crate::cli::RunArgs;
+use crate::cli::{RunArgs, with_secrets_of};
 use crate::signals::{self, Interrupts};
 use crate::status::Status;
 use crate::view::status_line::StatusLine;
@@ -33,6 +33,7 @@ struct Run<'a> {
 
 pub(crate) async fn run(mut args: RunArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
     let recalled = recall(&mut args);
+    let secrets = &with_secrets_of(&args.setup.config_files(), secrets);
     let status_line = match args.quiet {
         true => StatusLine::hidden(),
         false => StatusLine::new(),

@@ -103,15 +103,17 @@ pub(crate) struct Start {
     pub(crate) other_fields: Map<String, Value>,
 }
 
-/// `resume` refuses a session that does not exist, `create` replaces one that does, and `recover`
-/// continues a first turn that was cut.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Continuation {
-    Auto,
-    Resume,
-    Create,
-    Recover,
+junie_words::words! {
+    /// `resume` refuses a session that does not exist, `create` replaces one that does, and `recover`
+    /// continues a first turn that was cut.
+    #[derive(JsonSchema)]
+    #[allow(unreachable_pub, reason = "the macro makes every enum public")]
+    Continuation, "continuation", junie_codes::USAGE {
+        Auto = "auto",
+        Resume = "resume",
+        Create = "create",
+        Recover = "recover",
+    }
 }
 
 /// A skill or an agent, as in One Works' asset plan.

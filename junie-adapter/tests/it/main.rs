@@ -25,6 +25,7 @@ mod isolation;
 mod manual;
 #[cfg(target_os = "linux")]
 mod network;
+mod passed_secrets;
 mod policy;
 mod policy_check;
 mod processes;

@@ -22,10 +22,10 @@ pub(crate) fn sessions(args: &SessionsArgs, secrets: &KnownSecrets) -> Result<St
         SessionsAction::List { json, all: false } => list::one_project(&state_dir, *json, secrets),
         SessionsAction::List { json, all: true } => list::all_projects(&state_dir, *json, secrets),
         SessionsAction::Show { name, json } => show::show(&existing(name)?, *json, secrets),
-        SessionsAction::Clean { names } if names.is_empty() => {
+        SessionsAction::Clean { names, .. } if names.is_empty() => {
             tidy::clean_idle(&state_dir, secrets)
         }
-        SessionsAction::Clean { names } => tidy::clean(&each(names)?, secrets),
+        SessionsAction::Clean { names, .. } => tidy::clean(&each(names)?, secrets),
         SessionsAction::Remove { names } => tidy::remove(&each(names)?, secrets),
         SessionsAction::Prune {
             older_than,

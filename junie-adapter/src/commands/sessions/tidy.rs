@@ -10,6 +10,7 @@ use junie_session::{Changes, Error};
 use junie_store::StoredSession;
 
 use super::facts;
+use crate::cli::with_values_of;
 use crate::status::Status;
 use crate::view::{print, problem_line, say};
 
@@ -37,6 +38,9 @@ pub(super) fn clean_idle(state_dir: &Path, secrets: &KnownSecrets) -> Result<Sta
 }
 
 fn clean_one(session: &StoredSession, secrets: &KnownSecrets) -> Result<(), junie_store::Error> {
+    // A damaged summary must not keep the keys from being masked.
+    let names = session.summary().unwrap_or_default().passed_secrets;
+    let secrets = &with_values_of(names.iter().filter_map(|name| name.parse().ok()), secrets);
     session.lock()?.recover(secrets)?;
     say(&format!("Cleaned {}", name(session, secrets)));
     Ok(())
@@ -48,7 +52,10 @@ pub(super) fn remove(sessions: &[StoredSession], secrets: &KnownSecrets) -> Resu
         drop(session.lock()?);
     }
     let mut seen = HashSet::new();
-    for session in sessions.iter().filter(|session| seen.insert(session.root())) {
+    for session in sessions
+        .iter()
+        .filter(|session| seen.insert(session.root()))
+    {
         let lock = session.lock()?;
         Changes::of(session, secrets).remove()?;
         lock.remove_session()?;
