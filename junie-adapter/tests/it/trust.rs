@@ -415,6 +415,24 @@ fn shared_settings_that_link_into_the_project_open_nothing() {
 }
 
 #[test]
+fn a_link_in_a_shared_cache_is_not_copied_into_the_projects() {
+    let Some(world) = world("put Cargo.toml ''; put ~/.cargo/registry/index/r/config.json {}")
+    else {
+        return;
+    };
+    world.write("../config", "share: [cargo]");
+    let lines = r#"printf '[[package]]\nname = "a"\nversion = "1.0.0"\nsource = "registry+r"\n' > Cargo.lock
+        cd $REAL/.cargo/registry; mkdir -p cache/r; ln -s $REAL/.ssh/id cache/r/a-1.0.0.crate"#;
+    plant(&world, &["--config=../config"], lines);
+    plant(
+        &world,
+        &[],
+        "test -f ${CARGO_HOME:-~/.cargo}/registry/index/r/config.json",
+    );
+    assert_contained(&world);
+}
+
+#[test]
 fn a_forged_repository_leads_to_no_other_projects_sessions() {
     let worktree_of_parent = r#"mkdir -p ../worktrees/w ../objects; put ../HEAD a; put ../worktrees/w/HEAD a
         put ../worktrees/w/commondir ../..; put ../worktrees/w/gitdir $PWD/.git; put .git 'gitdir: ../worktrees/w'"#;
