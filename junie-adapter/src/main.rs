@@ -45,7 +45,7 @@ fn main() -> ExitCode {
         Command::Init(args) => init::init(&args, &secrets),
         Command::Prepare(args) => block_on(prepare::prepare(&args, &secrets)),
         Command::Doctor(args) => block_on(doctor::doctor(&args, &secrets)),
-        Command::Sessions(args) => sessions::sessions(&args, &secrets),
+        Command::Sessions(args) => block_on(sessions::sessions(&args, &secrets)),
         Command::Policy(action) => policy::policy(&action, &secrets),
         Command::Serve(args) => block_on(serve::serve(&args, &secrets)),
         Command::Capabilities => describe::capabilities(),

@@ -121,6 +121,7 @@ from_errors!(
     junie_share::Error,
     junie_store::Error,
     junie_undo::Error,
+    junie_worktree::Error,
     junie_words::UnknownWord,
     junie_hooks::Error,
     junie_install::Error,

@@ -22,6 +22,7 @@ pub mod sandbox;
 mod session;
 mod settings;
 mod turn;
+pub mod worktree;
 
 pub use async_trait::async_trait;
 pub use builder::SessionBuilder;

@@ -1,6 +1,5 @@
 //! A session's settings, checked once. Checking reads the files that they name, and writes none.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use junie_args::{ExtraOptions, Invocation, Model, ReservedFlags};
@@ -55,7 +54,7 @@ impl Settings {
         };
         let dir = StoredSession::new(
             &state_dir,
-            options.name.clone().map_or_else(random_name, Ok)?,
+            options.name.clone().unwrap_or_else(SessionName::random),
         );
         refuse_keys_in_arguments(&invocation, &dir, &options.project, &redactor.keys)?;
         let remembered = remembered::recall(&mut options, &dir)?;
@@ -201,9 +200,4 @@ fn absolute(path: &Path, what: &str) -> Result<PathBuf, Error> {
             format!("the path of {what} is empty or not UTF-8; choose another"),
         )
     })
-}
-
-fn random_name() -> Result<SessionName, junie_env::Error> {
-    let bits = RandomState::new().hash_one(std::process::id()) >> 24;
-    format!("{bits:010x}").parse()
 }

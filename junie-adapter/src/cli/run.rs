@@ -30,6 +30,9 @@ pub(crate) struct RunArgs {
     /// Continue the conversation of a first turn that was cut; alone, in this checkout's latest session
     #[arg(long)]
     pub(crate) recover: bool,
+    /// Work in a new Git worktree, on a branch named after the session
+    #[arg(long)]
+    pub(crate) worktree: bool,
     /// Forget the flags that the session remembers
     #[arg(long)]
     pub(crate) reset_settings: bool,

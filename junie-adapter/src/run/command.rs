@@ -3,13 +3,14 @@
 use std::future::pending;
 
 use junie_process::Control;
-use junie_protocol::{Event, Mode, Outcome, Report, TurnStatus};
+use junie_protocol::{Event, Mode, Outcome, Problem, Report, TurnStatus};
 use junie_scrub::KnownSecrets;
 use junie_session::{Error, Session, Turn};
 
 use super::next_command::suggestions;
 use super::prompt::{self, Task};
 use super::recall::{Recalled, recall};
+use super::worktree::{self, NewWorktree};
 use super::{settings, stdin};
 use crate::cli::{RunArgs, with_secrets_of};
 use crate::signals::{self, Interrupts};
@@ -29,10 +30,14 @@ struct Run<'a> {
     args: &'a RunArgs,
     status_line: StatusLine,
     printer: Printer,
+    warning: Option<Problem>,
 }
 
 pub(crate) async fn run(mut args: RunArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
-    let recalled = recall(&mut args);
+    let (recalled, new_worktree) = match recall_and_enter(&mut args).await {
+        Ok((recalled, new_worktree)) => (Ok(recalled), new_worktree),
+        Err(refusal) => (Err(refusal), None),
+    };
     let secrets = &with_secrets_of(&args.setup.config_files(), secrets);
     let status_line = match args.quiet {
         true => StatusLine::hidden(),
@@ -51,6 +56,7 @@ pub(crate) async fn run(mut args: RunArgs, secrets: &KnownSecrets) -> Result<Sta
         args: &args,
         status_line: status_line.clone(),
         printer: Printer::start(view)?,
+        warning: new_worktree.as_ref().and_then(|it| it.warning.clone()),
     };
     let mode = args.mode.parse().unwrap_or_default();
     // Reading stdin comes first, while a signal can still end the program on the spot.
@@ -60,6 +66,9 @@ pub(crate) async fn run(mut args: RunArgs, secrets: &KnownSecrets) -> Result<Sta
         Ok((session, task)) => run.turn(&session, task, mode, &mut interrupts).await,
         Err(refusal) => Err(refusal),
     };
+    if let (Err(_), Some(new_worktree)) = (&turn, new_worktree) {
+        new_worktree.take_back().await;
+    }
     let ended = turn.map_err(with_flag).unwrap_or_else(|refusal| {
         if args.setup.json {
             status_line.clear();
@@ -68,6 +77,12 @@ pub(crate) async fn run(mut args: RunArgs, secrets: &KnownSecrets) -> Result<Sta
         Ended::before_start(&refusal.report(secrets), mode)
     });
     Ok(run.show_the_rest(ended, &mut interrupts).await)
+}
+
+async fn recall_and_enter(args: &mut RunArgs) -> Result<(Recalled, Option<NewWorktree>), Error> {
+    let mut recalled = recall(args)?;
+    let new_worktree = worktree::enter(args, &mut recalled).await?;
+    Ok((recalled, new_worktree))
 }
 
 /// A host can only change the config, but here a flag is quicker.
@@ -123,12 +138,16 @@ impl Run<'_> {
             turn = self.start(session, task.text, mode) => turn?,
             () = interrupts.next() => return Ok(Ended::before_start(&Report::new(Outcome::Cancelled), mode)),
         };
+        self.warning
+            .iter()
+            .for_each(|warning| turn.warn(warning.clone()));
         let ended = self.follow(turn, interrupts, task.is_stdin_silent).await;
-        if self.args.setup.json || mode == Mode::Direct {
-            return Ok(ended);
+        let mut offered = worktree::suggestions(session.dir());
+        if !self.args.setup.json && mode != Mode::Direct {
+            offered.extend(suggestions(self.args, session.dir()));
         }
         Ok(Ended {
-            suggestions: suggestions(self.args, session.dir()),
+            suggestions: offered,
             ..ended
         })
     }

@@ -8,5 +8,6 @@ mod question;
 mod recall;
 mod settings;
 mod stdin;
+mod worktree;
 
 pub(crate) use command::run;

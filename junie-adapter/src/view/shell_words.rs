@@ -12,7 +12,7 @@ pub(crate) fn flag(name: &str, value: &str) -> String {
     format!("--{name}{separator}{}", shell_word(value))
 }
 
-fn shell_word(text: &str) -> Cow<'_, str> {
+pub(crate) fn shell_word(text: &str) -> Cow<'_, str> {
     let is_plain =
         |character: char| character.is_ascii_alphanumeric() || "_-./:=".contains(character);
     if !text.is_empty() && !text.starts_with('=') && text.chars().all(is_plain) {

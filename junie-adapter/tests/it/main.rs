@@ -55,4 +55,6 @@ mod undo;
 // The workflows are Bash, for Linux runners.
 #[cfg(unix)]
 mod workflows;
+#[cfg(unix)]
+mod worktrees;
 mod world;

@@ -1,6 +1,7 @@
 //! What a host or a person calls a session.
 
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
@@ -19,6 +20,12 @@ impl SessionName {
     /// The name as it was given.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// Ten hexadecimal digits.
+    pub fn random() -> Self {
+        let bits = RandomState::new().hash_one(std::process::id()) >> 24;
+        Self(format!("{bits:010x}"))
     }
 
     /// The session's folder name: the name itself if that is safe, else a hash of it.

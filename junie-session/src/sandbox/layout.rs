@@ -66,7 +66,7 @@ pub(super) fn install(executable: &Path) -> Vec<PathBuf> {
 }
 
 /// The credentials of the user's own Junie and of One Works, and the sessions of all projects.
-fn own_secrets(home: &Path, vars: &Vars) -> Vec<PathBuf> {
+pub(crate) fn own_secrets(home: &Path, vars: &Vars) -> Vec<PathBuf> {
     let usual = [
         ".junie",
         ".oneworks/projects",

@@ -5,4 +5,5 @@ mod setup;
 mod trust;
 
 pub use junie_sandbox::{Sandbox, SandboxConfig, SandboxMode};
+pub(crate) use layout::own_secrets;
 pub use setup::Setup;

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use console::{Style, style};
 use junie_scrub::KnownSecrets;
-use junie_session::{Changes, Error, changes};
+use junie_session::{Error, changes};
 use junie_undo::{Diff, Turns};
 
 use super::which;
@@ -15,7 +15,7 @@ use crate::view::text::{is_control, printable, visible};
 use crate::view::{print, report_refusal, say};
 
 pub(crate) fn diff(args: &DiffArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
-    let changes = Changes::of(&which::session(&args.which)?, secrets);
+    let changes = which::changes(&which::session(&args.which)?, secrets);
     let turns = match args.turn {
         Some(number) => Turns::Number(number),
         None if args.all => Turns::All,

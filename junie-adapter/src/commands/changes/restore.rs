@@ -1,7 +1,7 @@
 //! `undo` and `redo`: the files on stdout, and all else on stderr.
 
 use junie_scrub::{KnownSecrets, Scrub};
-use junie_session::{Changes, Error};
+use junie_session::Error;
 use junie_undo::{Direction, Obstacle, Options, Restored};
 use serde_json::json;
 
@@ -19,7 +19,7 @@ pub(crate) fn restore(
     let session = which::session(&args.which)?;
     let mut options = Options::default();
     (options.force, options.dry_run) = (args.force, args.dry_run);
-    let restored = match Changes::of(&session, secrets).restore(direction, options) {
+    let restored = match which::changes(&session, secrets).restore(direction, options) {
         Ok(restored) => restored,
         Err(error) => {
             report_refusal(&error, secrets);

@@ -1,10 +1,11 @@
 //! Finds the session that a command is meant for.
 
 use junie_env::{EnvSource, ProcessEnv};
-use junie_session::Error;
+use junie_scrub::KnownSecrets;
+use junie_session::{Changes, Error};
 use junie_store::StoredSession;
 
-use crate::cli::WhichSession;
+use crate::cli::{WhichSession, with_values_of};
 
 pub(super) fn session(which: &WhichSession) -> Result<StoredSession, Error> {
     let state_dir = which.place.state_dir()?;
@@ -22,4 +23,11 @@ pub(super) fn session(which: &WhichSession) -> Result<StoredSession, Error> {
         ),
         other => other.into(),
     })
+}
+
+/// Besides the keys, it knows the secrets that the session's turns were passed.
+pub(super) fn changes(session: &StoredSession, secrets: &KnownSecrets) -> Changes {
+    let names = session.summary().unwrap_or_default().passed_secrets;
+    let names = names.iter().filter_map(|name| name.parse().ok());
+    Changes::of(session, &with_values_of(names, secrets))
 }

@@ -1,5 +1,6 @@
 //! `sessions`: what is stored for a project.
 
+mod belongings;
 mod facts;
 mod list;
 mod show;
@@ -12,7 +13,7 @@ use junie_store::StoredSession;
 use crate::cli::{SessionsAction, SessionsArgs};
 use crate::status::Status;
 
-pub(crate) fn sessions(args: &SessionsArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
+pub(crate) async fn sessions(args: &SessionsArgs, secrets: &KnownSecrets) -> Result<Status, Error> {
     let state_dir = args.place.state_dir()?;
     let existing = |name: &String| -> Result<StoredSession, Error> {
         Ok(StoredSession::existing(&state_dir, name.parse()?)?)
@@ -26,10 +27,10 @@ pub(crate) fn sessions(args: &SessionsArgs, secrets: &KnownSecrets) -> Result<St
             tidy::clean_idle(&state_dir, secrets)
         }
         SessionsAction::Clean { names, .. } => tidy::clean(&each(names)?, secrets),
-        SessionsAction::Remove { names } => tidy::remove(&each(names)?, secrets),
+        SessionsAction::Remove { names } => tidy::remove(&each(names)?, secrets).await,
         SessionsAction::Prune {
             older_than,
             dry_run,
-        } => tidy::prune(&state_dir, older_than, *dry_run, secrets),
+        } => tidy::prune(&state_dir, older_than, *dry_run, secrets).await,
     }
 }

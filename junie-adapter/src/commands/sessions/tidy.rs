@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use junie_protocol::Problem;
 use junie_scrub::KnownSecrets;
-use junie_session::{Changes, Error};
+use junie_session::Error;
 use junie_store::StoredSession;
 
+use super::belongings::{remove_all, remove_worktree};
 use super::facts;
 use crate::cli::with_values_of;
 use crate::status::Status;
@@ -47,7 +48,10 @@ fn clean_one(session: &StoredSession, secrets: &KnownSecrets) -> Result<(), juni
 }
 
 /// It removes none if one is running. Locks are taken one at a time, since each takes descriptors.
-pub(super) fn remove(sessions: &[StoredSession], secrets: &KnownSecrets) -> Result<Status, Error> {
+pub(super) async fn remove(
+    sessions: &[StoredSession],
+    secrets: &KnownSecrets,
+) -> Result<Status, Error> {
     for session in sessions {
         drop(session.lock()?);
     }
@@ -56,16 +60,14 @@ pub(super) fn remove(sessions: &[StoredSession], secrets: &KnownSecrets) -> Resu
         .iter()
         .filter(|session| seen.insert(session.root()))
     {
-        let lock = session.lock()?;
-        Changes::of(session, secrets).remove()?;
-        lock.remove_session()?;
+        remove_all(session, session.lock()?, secrets).await?;
         say(&format!("Removed {}", name(session, secrets)));
     }
     Ok(Status::Success)
 }
 
 /// It goes on after a session that cannot be removed, and fails at the end.
-pub(super) fn prune(
+pub(super) async fn prune(
     state_dir: &Path,
     older_than: &str,
     is_dry_run: bool,
@@ -86,10 +88,12 @@ pub(super) fn prune(
     let (mut status, mut written) = (Status::Success, Ok(()));
     for session in sessions {
         let name = name(&session.dir, secrets);
-        let is_gone = if is_dry_run {
-            Ok(!session.dir.is_running())
-        } else {
-            remove_if_idle(&session.dir, age)
+        let is_gone = match is_dry_run {
+            true if session.dir.is_running() => Ok(false),
+            true => remove_worktree(&session.dir, true, secrets)
+                .await
+                .map(|()| true),
+            false => remove_if_idle(&session.dir, age, secrets).await,
         };
         match is_gone {
             Ok(true) => {
@@ -121,13 +125,15 @@ fn is_older(session: &StoredSession, age: Duration) -> bool {
     idle.is_some_and(|idle| idle > age)
 }
 
-fn remove_if_idle(session: &StoredSession, age: Duration) -> Result<bool, Error> {
+async fn remove_if_idle(
+    session: &StoredSession,
+    age: Duration,
+    secrets: &KnownSecrets,
+) -> Result<bool, Error> {
     match session.lock() {
         // A turn may have run since the listing.
         Ok(lock) if is_older(session, age) => {
-            Changes::of(session, &KnownSecrets::default()).remove()?;
-            lock.remove_session()?;
-            Ok(true)
+            remove_all(session, lock, secrets).await.map(|()| true)
         }
         Ok(_) | Err(junie_store::Error::SessionBusy) => Ok(false),
         Err(error) => Err(error.into()),

@@ -86,7 +86,10 @@ fn an_adapter_inside_a_turn_ends_with_it_and_is_cleaned_up_after() {
         let script = at_work().tool(ToolCall::bash(&command)).touch("nested");
         let outer = World::new(script.wait_for("go on").finish("ok"));
         // The inner adapter works outside the outer project.
-        let child = start(&outer, &mut run(&outer, &["--sandbox=off", "--preset=none"]));
+        let child = start(
+            &outer,
+            &mut run(&outer, &["--sandbox=off", "--preset=none"]),
+        );
         wait_until("both run", || outer.in_project("nested").exists());
 
         match ending {
