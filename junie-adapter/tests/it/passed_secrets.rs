@@ -25,14 +25,22 @@ fn run(world: &World, args: &[&str], stdin: &str) -> Ran {
 #[test]
 fn verify_gets_them_and_ci_and_no_key() {
     let world = passing();
-    let verify = Helper::new().append_env("env.log").line();
+    // A secret that is written into the project fails the turn.
+    let verify = Helper::new().append_env("../env.log").line();
     run(
         &world,
-        &["run", "go", "--config=c.yaml", "--verify", &verify],
+        &[
+            "run",
+            "go",
+            "--config=c.yaml",
+            "--sandbox=off",
+            "--verify",
+            &verify,
+        ],
         "",
     )
     .ok();
-    let env = fs::read_to_string(world.in_project("env.log")).unwrap();
+    let env = fs::read_to_string(world.path("env.log")).unwrap();
     let has = |line: &str| env.lines().any(|other| other == line);
     assert!(
         has("CI=true") && has(&format!("DB_PASSWORD={VALUE}")) && !env.contains(KEY),
