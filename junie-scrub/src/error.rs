@@ -1,12 +1,10 @@
 /// Input that cannot be scrubbed. The message never quotes it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The input is not one JSON value.
     #[error(
         "the input is not valid JSON at line {line}, column {column}; mend it, or scrub it as text"
     )]
-    #[non_exhaustive]
     JsonInvalid {
         /// Counted from 1.
         line: usize,

@@ -4,7 +4,6 @@ use std::fmt;
 
 /// The result of a scrub with its report.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Scrubbed<T> {
     /// What is safe to keep.
     pub output: T,
@@ -26,7 +25,6 @@ impl Scrubbed<String> {
 
 /// One dropped or changed value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Removal {
     /// A JSON pointer into the input. A key that is itself secret shows as the marker.
     pub pointer: String,
@@ -36,7 +34,6 @@ pub struct Removal {
 
 /// Why something was taken for a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Rule {
     /// It is a known value, in some encoding, or too costly to tell from one.
     KnownValue,

@@ -10,7 +10,6 @@ use serde_json::Value;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct HookContext {
     /// The project folder.
     pub cwd: String,
@@ -53,7 +52,6 @@ impl HookContext {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct HookInput {
     /// What is happening.
     #[serde(flatten)]
@@ -69,16 +67,13 @@ pub struct HookInput {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "hookEventName", rename_all_fields = "camelCase")]
-#[non_exhaustive]
 pub enum HookEvent {
     /// Junie has opened the session.
-    #[non_exhaustive]
     SessionStart {
         /// `startup` or `resume`.
         source: String,
     },
     /// Junie is about to use a tool.
-    #[non_exhaustive]
     PreToolUse {
         /// Such as `Bash`, `Write` or `mcp_<server>_<tool>`.
         tool_name: String,
@@ -86,7 +81,6 @@ pub enum HookEvent {
         tool_input: Value,
     },
     /// Junie thinks that it is done.
-    #[non_exhaustive]
     Stop {
         /// Whether a hook has sent it back to work before.
         stop_hook_active: bool,
@@ -95,7 +89,6 @@ pub enum HookEvent {
         last_assistant_message: Option<String>,
     },
     /// The task has failed.
-    #[non_exhaustive]
     StopFailure {
         /// The kind of failure.
         error: String,
@@ -103,7 +96,6 @@ pub enum HookEvent {
         error_details: String,
     },
     /// Junie has gone.
-    #[non_exhaustive]
     SessionEnd {
         /// Junie's own word, or `other` if it gave none.
         reason: String,

@@ -12,7 +12,6 @@ use crate::known::named::NamedValue;
 /// Tells a whole line from one that was cut short.
 const END: &str = "end";
 
-#[doc(hidden)]
 impl KnownSecrets {
     /// Every value, as one line of ASCII for a private pipe. It is encoded, not encrypted.
     pub fn export(&self) -> SecretString {

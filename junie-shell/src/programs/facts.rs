@@ -3,11 +3,10 @@
 use super::arguments::Arguments;
 use super::command::Command;
 use super::pattern::{self, Doubt};
-use super::program::{Created, Files, Operands, Program, used};
+use super::program::{Created, Discarded, Files, Operands, Program, used};
 use super::scripts::destroys_data;
 use super::{names, tables};
 use crate::arg::Arg;
-use crate::discard::DiscardKind;
 use crate::file_use::Access;
 use crate::risk::Risk;
 use crate::wildcard::{is_listed, matches_any};
@@ -35,7 +34,7 @@ pub(crate) struct Facts {
     pub(crate) is_plain: bool,
     pub(crate) moves_files: bool,
     /// The paths whose changes it throws away, if that is all that it does.
-    pub(crate) discards: Option<(DiscardKind, Vec<Arg>)>,
+    pub(crate) discards: Discarded,
     pub(crate) creates: Vec<(Arg, Created)>,
     /// The one file or folder that holds all that it may destroy.
     pub(crate) scope: Option<Arg>,

@@ -7,6 +7,7 @@ use crate::file_use::Access;
 use crate::risk::Risk;
 
 pub(super) type Files = Vec<(Arg, Access)>;
+pub(crate) type Discarded = Option<(DiscardKind, Vec<Arg>)>;
 
 /// What a program does with its operands.
 #[derive(Clone, Copy)]
@@ -88,7 +89,7 @@ pub(super) struct Program {
     pub(super) lines: &'static str,
     pub(super) is_wrapper: bool,
     pub(super) moves_files: bool,
-    pub(super) discards: fn(&Arguments<'_>) -> Option<(DiscardKind, Vec<Arg>)>,
+    pub(super) discards: fn(&Arguments<'_>) -> Discarded,
     pub(super) creates: fn(&Arguments<'_>) -> Vec<(Arg, Created)>,
     pub(super) scope: fn(&Arguments<'_>) -> Option<Arg>,
 }
@@ -282,7 +283,7 @@ impl Program {
     /// The paths whose changes it throws away, if that is all that it does.
     pub(super) const fn discards(
         self,
-        discards: fn(&Arguments<'_>) -> Option<(DiscardKind, Vec<Arg>)>,
+        discards: fn(&Arguments<'_>) -> Discarded,
     ) -> Self {
         Self { discards, ..self }
     }

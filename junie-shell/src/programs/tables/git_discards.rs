@@ -4,8 +4,7 @@
 use crate::arg::Arg;
 use crate::discard::DiscardKind;
 use crate::programs::arguments::Arguments;
-
-type Discarded = Option<(DiscardKind, Vec<Arg>)>;
+use crate::programs::program::Discarded;
 
 pub(super) fn has_only(arguments: &Arguments<'_>, options: &str) -> bool {
     arguments.flags.iter().all(|flag| flag.is(options))
