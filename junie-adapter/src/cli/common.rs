@@ -15,7 +15,7 @@ const CONFIG_VARIABLE: &str = "JUNIE_ADAPTER_CONFIG";
 
 #[derive(Args, Default)]
 pub(crate) struct SetupArgs {
-    /// YAML or JSON: a One Works config, or just its `junie` entry [env: JUNIE_ADAPTER_CONFIG]
+    /// A config file, in YAML or JSON [env: JUNIE_ADAPTER_CONFIG]
     #[arg(long, value_name = "FILE")]
     pub(crate) config: Option<PathBuf>,
     /// Leave out junie-adapter/config.yaml in your config folder
@@ -34,7 +34,7 @@ pub(crate) struct PlaceArgs {
     /// The folder that Junie works on [default: the current one]
     #[arg(long, value_name = "DIR", global = true)]
     pub(crate) project: Option<PathBuf>,
-    /// Where sessions are kept [default: One Works' home for the project]
+    /// Where sessions are kept [default: a folder for the project in ~/.oneworks/projects]
     #[arg(long, value_name = "DIR", global = true)]
     pub(crate) state_dir: Option<PathBuf>,
 }

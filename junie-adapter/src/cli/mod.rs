@@ -4,6 +4,7 @@ mod changes;
 mod common;
 mod config_text;
 mod flag_keys;
+mod help;
 mod policy;
 mod run;
 mod setting_flags;
@@ -18,6 +19,7 @@ pub(crate) use changes::{DiffArgs, RestoreArgs, WhichSession};
 pub(crate) use common::{PlaceArgs, SetupArgs, user_config_file};
 pub(crate) use config_text::{with_secrets_of, with_values_of};
 pub(crate) use flag_keys::FlagKeys;
+use help::GroupFlags;
 pub(crate) use policy::{CheckArgs, PolicyAction};
 pub(crate) use run::RunArgs;
 pub(crate) use setting_flags::flag_of;
@@ -25,10 +27,11 @@ pub(crate) use setting_flags::flag_of;
 const EXIT_STATUS: &str =
     "Exit status: 0 success, 1 the turn failed, 2 refused before the turn started, 130 cancelled.";
 
-/// Runs JetBrains' Junie CLI headlessly: typed events, exact resume, an isolated home, a policy
-/// gate, and no key left behind.
+/// Gives a task to Junie, JetBrains' coding agent. It works in a sandbox, and asks before anything
+/// that is hard to undo.
 #[derive(Parser)]
 #[command(name = "junie-adapter", bin_name = "junie-adapter", version, after_help = EXIT_STATUS)]
+#[command(help_template = help::TEMPLATE)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -36,8 +39,8 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Run one turn, and install Junie first if need be
-    #[command(after_help = EXIT_STATUS)]
+    /// Give Junie a task, and install it first if need be
+    #[command(after_help = EXIT_STATUS, help_template = help::TEMPLATE, group_flags())]
     Run(Box<RunArgs>),
     /// Show what the last turn changed, as a patch
     Diff(DiffArgs),
@@ -49,13 +52,13 @@ pub(crate) enum Command {
     Redo(RestoreArgs),
     /// Show a saved json-stream as a turn, with keys removed
     Replay(ReplayArgs),
-    /// Remove secrets from JSON, text or One Works' task cache
+    /// Remove secrets from JSON or text
     Scrub(ScrubArgs),
     /// Write a config file with comments, for you to edit
     Init(InitArgs),
     /// Install and check Junie, and print its path
     Prepare(SetupArgs),
-    /// Check the set-up, and say how to mend it
+    /// Check the set-up, and say how to fix it
     Doctor(DoctorArgs),
     /// List, show, clean or remove stored sessions
     Sessions(SessionsArgs),
@@ -134,7 +137,7 @@ pub(crate) enum ScrubFormat {
     Json,
     /// Loses known keys, as a stream of any length
     Text,
-    /// One Works' base.json
+    /// The base.json that the One Works host keeps for a task
     TaskCache,
 }
 
@@ -188,7 +191,7 @@ pub(crate) enum SessionsAction {
         #[arg(long)]
         json: bool,
     },
-    /// Mask the keys that a killed adapter, or One Works' stock one, left in sessions
+    /// Mask the keys that a killed or another adapter has left in sessions
     ///
     /// Newer builds of Junie encrypt their record of the environment, and no key in it can be
     /// found. Only `sessions remove` gets rid of that.

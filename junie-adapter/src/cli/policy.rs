@@ -21,7 +21,7 @@ pub(crate) struct CheckArgs {
     /// A ready policy, beside the config's
     #[arg(long, value_parser = Words::of(Preset::ALL))]
     pub(crate) preset: Option<String>,
-    /// YAML or JSON: a One Works config, or just its `junie` entry [env: JUNIE_ADAPTER_CONFIG]
+    /// A config file, in YAML or JSON [env: JUNIE_ADAPTER_CONFIG]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Leave out junie-adapter/config.yaml in your config folder

@@ -110,8 +110,6 @@ impl SettingFlag {
 
     fn arg(&self) -> Arg {
         let arg = Arg::new(self.name).long(self.name).help(self.help);
-        let arg =
-            arg.help_heading("Settings, which win over the config and which the session remembers");
         let parser = self
             .words
             .map_or_else(ValueParser::string, |words| words().into());

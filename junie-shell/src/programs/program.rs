@@ -281,10 +281,7 @@ impl Program {
     }
 
     /// The paths whose changes it throws away, if that is all that it does.
-    pub(super) const fn discards(
-        self,
-        discards: fn(&Arguments<'_>) -> Discarded,
-    ) -> Self {
+    pub(super) const fn discards(self, discards: fn(&Arguments<'_>) -> Discarded) -> Self {
         Self { discards, ..self }
     }
 
