@@ -1,5 +1,7 @@
 //! The part in brackets of a host's entry such as `Bash(git push:*)`.
 
+use std::collections::HashSet;
+
 use junie_shell::wildcard::{matches, matches_exactly};
 use junie_shell::{Action, CommandPattern, Match};
 
@@ -136,9 +138,16 @@ impl CommandScope {
         {
             return Match::No;
         }
+        // `curl * | sh` is not about `curl … && sh build.sh`.
+        let piped = piped_words(call.line());
+        let must_be_piped = piped_words(&self.line);
+        let is_step = |step: &Step, action: &Action| {
+            let program = action.command.as_ref().map_or("", |command| &command.name);
+            step.catches(action) == Match::Yes
+                && (piped.contains(program) || !must_be_piped.contains(program))
+        };
         let mut actions = call.actions.iter();
-        let has_each = (self.steps.iter())
-            .all(|step| actions.any(|action| step.catches(action) == Match::Yes));
+        let has_each = (self.steps.iter()).all(|step| actions.any(|action| is_step(step, action)));
         (has_each || matches(&self.line, call.line())).into()
     }
 
@@ -149,4 +158,16 @@ impl CommandScope {
             _ => !self.line.contains('*') && self.line == call.line(),
         }
     }
+}
+
+/// The words of the commands that follow a `|`, each without its folder.
+fn piped_words(line: &str) -> HashSet<&str> {
+    let pipelines = line
+        .split(';')
+        .flat_map(|part| part.split("&&"))
+        .flat_map(|part| part.split("||"));
+    let later = pipelines.filter_map(|pipeline| Some(pipeline.split_once('|')?.1));
+    later
+        .flat_map(|text| text.split([' ', '|', '/', '*', '&', '"', '\'', ')']))
+        .collect()
 }

@@ -99,9 +99,11 @@ impl Entry {
         };
         let is_name = |name: &str| {
             !letters(name).is_empty()
-                && name
-                    .chars()
-                    .all(|letter| letter.is_alphanumeric() || "-_.*".contains(letter))
+                && name.chars().all(|letter| {
+                    letter.is_alphanumeric()
+                        || "-_.*".contains(letter)
+                        || (mcp_tool.is_some() && ": @/".contains(letter))
+                })
         };
         let key = key_of(name).filter(|_| mcp_tool.is_none());
         if key.is_none() && !(is_name(name) && mcp_tool.is_none_or(is_name)) {

@@ -35,6 +35,11 @@ impl PathGlob {
     /// The error is advice, and does not quote the glob.
     pub(crate) fn parse_entry(glob: &str) -> Result<Self, &'static str> {
         let glob = glob.trim().replace('\\', "/");
+        // `**/../**` is a common way to say "no step out of the project".
+        let glob = match glob.trim_start_matches(['*', '/']) {
+            rest if glob.starts_with('*') && rest.starts_with("../") => rest.to_owned(),
+            _ => glob,
+        };
         let rest = glob.trim_start_matches("./").trim_start_matches("../");
         let steps = (glob.trim_start_matches("./").len() - rest.len()) / "../".len();
         let (anchor, rest) = match (steps, rest) {

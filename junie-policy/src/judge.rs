@@ -188,6 +188,7 @@ impl Judge {
             .filter_map(|finding| finding.ruling.clone());
         verdict.ruling =
             Ruling::strictest(rules.iter().filter_map(Candidate::on_call).chain(on_parts));
+        remedy::cover_each_part(&mut verdict);
         verdict
     }
 

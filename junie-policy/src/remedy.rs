@@ -5,10 +5,11 @@ use serde_json::json;
 
 use crate::places::Places;
 use crate::settings::Preset;
-use crate::verdict::Source;
+use crate::verdict::{Source, Verdict};
 
 /// A longer command makes no rule that anyone would want to paste.
 const MOST_RULE_BYTES: usize = 120;
+const MOST_REMEDIES: usize = 5;
 
 pub(crate) const ADD_DIR: &str = "--add-dir DIR, or `sandbox.write` in the config";
 
@@ -49,6 +50,23 @@ pub(crate) fn of_action(action: &Action, risk: Option<Risk>, places: &Places) ->
     };
     (value.len() <= MOST_RULE_BYTES)
         .then(|| format!("the rule {{{key}: {}, decision: allow}}", json!(value)))
+}
+
+/// A line runs only if each of its commands does, so its remedy names those of the first few.
+pub(crate) fn cover_each_part(verdict: &mut Verdict) {
+    let rulings = verdict
+        .ruling
+        .iter()
+        .chain(verdict.findings.iter().flat_map(|part| &part.ruling));
+    let mut remedies: Vec<String> = Vec::new();
+    for remedy in rulings.flat_map(|ruling| &ruling.remedy) {
+        if remedies.len() < MOST_REMEDIES && !remedies.contains(remedy) {
+            remedies.push(remedy.clone());
+        }
+    }
+    if let Some(ruling) = verdict.ruling.as_mut().filter(|_| !remedies.is_empty()) {
+        ruling.remedy = Some(remedies.join(", and "));
+    }
 }
 
 fn leading_words(action: &Action) -> Option<String> {

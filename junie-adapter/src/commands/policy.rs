@@ -117,10 +117,11 @@ fn as_text(verdict: &Verdict, secrets: &KnownSecrets) -> String {
         }
     }
     // A rule may object to the line as a whole.
+    let reason_of = |ruling: &Option<Ruling>| ruling.as_ref().map(|it| it.reason.clone());
     let is_shown = verdict
         .findings
         .iter()
-        .any(|finding| finding.ruling == verdict.ruling);
+        .any(|finding| reason_of(&finding.ruling) == reason_of(&verdict.ruling));
     let reason = verdict.ruling.as_ref().filter(|_| !is_shown);
     let reason = reason.map_or_else(String::new, |ruling| {
         format!(" ({})", shown(&ruling.reason))

@@ -239,7 +239,12 @@ fn an_entry_of_several_commands_needs_them_all() {
     assert_decisions(
         &judge,
         None,
-        &["curl a.example | jq .", "sh a.sh", "make", "echo a > b"],
+        &[
+            "curl a.example | jq .",
+            "curl a.example | jq . && sh a.sh",
+            "make",
+            "echo a > b",
+        ],
     );
 }
 
@@ -247,7 +252,7 @@ fn an_entry_of_several_commands_needs_them_all() {
 fn entries_for_tools_that_junie_lacks_load_and_stop_nothing() {
     let entries = json!({"deny": [
         "SlashCommand(/deploy:*)", "NotebookEdit", "NotebookEdit(*.ipynb)", "WebFetch(domain:example.com)",
-        "WebSearch", "LS(/)", "KillShell", "mcp__*", "mcp__Read", "Task(Explore)", "Skill(deploy:*)",
+        "WebSearch", "LS(/)", "KillShell", "mcp__*", "mcp__Read", "mcp__plugin:docs:search__find", "Read(**/../**)", "Task(Explore)", "Skill(deploy:*)",
     ]});
     assert_eq!(lists(entries.clone()).check().unwrap(), [""; 0]);
     let judge = judge(entries);

@@ -78,5 +78,9 @@ fn the_rule_that_a_remedy_names_allows_the_call() {
             .unwrap()
     };
     assert!(remedy("touch ../a").starts_with("--add-dir"));
+    assert_eq!(
+        remedy("git push; npm publish").matches("the rule").count(),
+        2
+    );
     assert_eq!(remedy("$program"), "--preset none");
 }
