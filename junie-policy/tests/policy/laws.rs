@@ -169,7 +169,7 @@ fn each_command_is_explained() {
         "$a '",
     ];
     let mut text = String::new();
-    for (which, line) in Preset::ALL
+    for (which, line) in [Preset::Guarded, Preset::ReadOnly]
         .iter()
         .flat_map(|which| lines.map(|line| (*which, line)))
     {

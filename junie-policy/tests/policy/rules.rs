@@ -429,7 +429,7 @@ fn names_are_read_in_any_case() {
     let error = "safe".parse::<Preset>().unwrap_err();
     assert_eq!(
         error.to_string(),
-        "unsupported preset; use one of: guarded, read-only"
+        "unsupported preset; use one of: none, guarded, read-only"
     );
     assert!(tools::names(tools::Kind::Closing).eq(["submit", "answer"]));
     assert!(tools::writes_files("MultiEdit") && !tools::writes_files("Bash"));
