@@ -24,7 +24,7 @@ pub(super) fn choose(report: &str) -> Result<Value, String> {
     };
     let ends_report = report.ends_with(last.text);
     let mut rivals = earlier.iter().filter(differs);
-    if rivals.any(|rival| !overrides(last.place, ends_report, rival.place)) {
+    if rivals.any(|rival| !overrides(last.place, ends_report, rival)) {
         return Err(
             "it holds different JSON values, and it is not clear which one is the answer"
                 .to_owned(),
@@ -37,11 +37,14 @@ pub(super) fn choose(report: &str) -> Result<Value, String> {
 }
 
 /// Whether the report's last value is plainly the answer, and an earlier one a quotation.
-fn overrides(last: Place, ends_report: bool, earlier: Place) -> bool {
-    match earlier {
-        Place::InCode | Place::InSentence => last > earlier,
-        // A fence may hold an example, but what follows it may also be a quoted output.
-        Place::Fenced => last == Place::Bare && ends_report,
+fn overrides(last: Place, ends_report: bool, earlier: &Candidate<'_>) -> bool {
+    let is_template = || serde_json::from_str::<Value>(earlier.text).is_err();
+    match earlier.place {
+        Place::InCode => last > Place::InCode,
+        // Such as `{"ok": ...}`.
+        Place::InSentence if is_template() => last > Place::InSentence,
+        // The earlier value may be the answer, and a fence after it an example or a quoted output.
+        Place::InSentence | Place::Fenced => last == Place::Bare && ends_report,
         Place::Bare => false,
     }
 }

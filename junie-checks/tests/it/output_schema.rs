@@ -45,7 +45,7 @@ fn the_json_is_found_wherever_it_stands() {
         r#"["a quote {"ok": true}"#,
         "```json\n{\"ok\": true}```\nDone.",
         "The form is {\"ok\": ...}, so:\n```json\n{\"ok\": true}\n```\n### Changes",
-        "Before: {\"ok\": false}\n```json\n{\"ok\": true}\n```\nSee [1], `{}` and [\"a\", 2].",
+        "Done.\n```json\n{\"ok\": true}\n```\nSee [1], `{}` and [\"a\", 2].",
         "For example:\n```json\n{\"ok\": false}\n```\nMy verdict:\n{\n  \"ok\": true\n}\n",
         "{\"ok\":true}\nAgain:\n```json\n{ \"ok\": true }\n```\nSo {\"ok\": true}.",
         "```js\nreturn {\"ok\": false};\n```\nSo {\"ok\": true}.",
@@ -139,6 +139,10 @@ fn an_example_never_stands_in_for_the_answer() {
         ),
         (
             format!("```json\n{{\"ok\": false}}\n```\nOnce fixed:\n{EXAMPLE}"),
+            UNCLEAR,
+        ),
+        (
+            format!("My verdict is {{\"ok\": false}}. Once fixed:\n{EXAMPLE}"),
             UNCLEAR,
         ),
         (
