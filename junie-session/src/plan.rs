@@ -1,9 +1,9 @@
 //! Decides what one turn will do. It touches no file, clock or process.
 
 use junie_args::{Invocation, Prompt};
-use junie_assets::{Passed, Staged, Staging};
+use junie_assets::{Attachment, Passed, Staged, Staging};
 use junie_checks::OutputSchema;
-use junie_env::{Vars, key_variables};
+use junie_env::{HostTask, Vars, key_variables};
 use junie_install::Cli;
 use junie_protocol::{CliVersion, Decoder, Init, Mode, PermissionMode, Problem};
 use junie_scrub::Scrub;
@@ -19,6 +19,7 @@ use crate::{Error, guards};
 /// A prompt that suits the mode and holds no key.
 pub(crate) struct Task {
     pub(crate) text: Option<String>,
+    attachments: Vec<Attachment>,
     had_secret: bool,
 }
 
@@ -26,6 +27,7 @@ impl Task {
     /// A key in the prompt would go to the model's provider, and in direct mode into the arguments.
     pub(crate) fn check(
         prompt: Option<String>,
+        attachments: Vec<Attachment>,
         settings: &Settings,
         redactor: &Redactor,
     ) -> Result<Self, Error> {
@@ -41,6 +43,7 @@ impl Task {
         let task = Self {
             had_secret: text != prompt,
             text,
+            attachments,
         };
         task.invocation(settings)?.command_line()?;
         Ok(task)
@@ -93,7 +96,7 @@ impl Plan {
         let is_read = invocation.mode != Mode::Direct;
         Ok(Self {
             decoder: is_read.then(|| decoder(&invocation, settings, &memory.redactor, facts.now)),
-            staging: staging(settings, &memory.redactor, facts),
+            staging: staging(task, settings, &memory.redactor, facts),
             init: init(settings, &facts.cli, &facts.setup, &memory.redactor),
             invocation,
             warnings,
@@ -194,7 +197,7 @@ fn unverified(version: &CliVersion) -> Option<Problem> {
     (!version.is_verified()).then(|| Problem::warning(junie_codes::CLI_UNVERIFIED, message()))
 }
 
-fn staging(settings: &Settings, redactor: &Redactor, facts: &Facts) -> Staging {
+fn staging(task: &Task, settings: &Settings, redactor: &Redactor, facts: &Facts) -> Staging {
     let (options, config) = (&settings.options, settings.config());
     let in_flags = [
         config.provider.map(|_| "provider"),
@@ -202,6 +205,7 @@ fn staging(settings: &Settings, redactor: &Redactor, facts: &Facts) -> Staging {
         settings.model().map(|_| "model"),
     ];
     let instructions = [
+        HostTask::of(&facts.vars).map(|_| HostTask::INSTRUCTIONS.to_owned()),
         facts.setup.sandbox.as_ref().map(Sandbox::instructions),
         facts.setup.network.as_ref().map(NetworkPlan::instructions),
         settings
@@ -216,6 +220,7 @@ fn staging(settings: &Settings, redactor: &Redactor, facts: &Facts) -> Staging {
     ];
     let mut staging = Staging {
         assets: options.assets.clone(),
+        attachments: task.attachments.clone(),
         ..Staging::default()
     };
     staging.assets.system_prompt = redactor.scrub(&options.assets.system_prompt).into_owned();

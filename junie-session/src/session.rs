@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use junie_assets::Attachment;
 use junie_env::Vars;
 use junie_process::Control;
 use junie_protocol::{Init, TurnResult};
@@ -134,7 +135,21 @@ impl Session {
     ///
     /// A refusal: Junie has not run, and the stored id is as it was.
     pub async fn turn(&self, prompt: impl Into<String>) -> Result<Turn, Error> {
-        self.start(Some(prompt.into())).await
+        self.turn_with_attachments(prompt, Vec::new()).await
+    }
+
+    /// Starts a turn with files for Junie to open. The prompt should name each one's
+    /// [`path`](Attachment::path) in this session's [`dir`](Self::dir).
+    ///
+    /// # Errors
+    ///
+    /// As [`turn`](Self::turn).
+    pub async fn turn_with_attachments(
+        &self,
+        prompt: impl Into<String>,
+        attachments: Vec<Attachment>,
+    ) -> Result<Turn, Error> {
+        self.start(Some(prompt.into()), attachments).await
     }
 
     /// In direct mode, starts Junie without a task, so that it asks for one at the terminal.
@@ -143,14 +158,19 @@ impl Session {
     ///
     /// As [`turn`](Self::turn), and `junie_prompt_empty` in stream mode.
     pub async fn interactive_turn(&self) -> Result<Turn, Error> {
-        self.start(None).await
+        self.start(None, Vec::new()).await
     }
 
-    async fn start(&self, prompt: Option<String>) -> Result<Turn, Error> {
+    async fn start(
+        &self,
+        prompt: Option<String>,
+        attachments: Vec<Attachment>,
+    ) -> Result<Turn, Error> {
         let mut memory = Arc::clone(&self.memory).lock_owned().await;
         let vars = self.fresh_vars(&mut memory).await?;
         let redactor = memory.redactor.clone();
-        let runner = Runner::start(Arc::clone(&self.settings), memory, vars, prompt).await;
+        let settings = Arc::clone(&self.settings);
+        let runner = Runner::start(settings, memory, vars, prompt, attachments).await;
         let runner = runner.map_err(|error| error.scrubbed(&redactor))?;
         Ok(Turn::start(runner, self.alive.subscribe()))
     }

@@ -26,7 +26,40 @@ export type Request =
     }
   | (Reply & {
       type: "reply";
-    });
+    })
+  | {
+      type: "diff";
+      /**
+       * A turn's number; the first is 1.
+       */
+      turn?: number | null;
+      /**
+       * The net effect of all turns that are not undone.
+       */
+      all?: boolean;
+    }
+  | {
+      type: "undo";
+      /**
+       * Goes on even if other work would be overwritten. A copy of it is saved first.
+       */
+      force?: boolean;
+      /**
+       * Lists what would be restored, and changes nothing.
+       */
+      dryRun?: boolean;
+    }
+  | {
+      type: "redo";
+      /**
+       * Goes on even if other work would be overwritten. A copy of it is saved first.
+       */
+      force?: boolean;
+      /**
+       * Lists what would be restored, and changes nothing.
+       */
+      dryRun?: boolean;
+    };
 /**
  * `resume` refuses a session that does not exist, `create` replaces one that does, and `recover`
  * continues a first turn that was cut.
@@ -94,6 +127,12 @@ export type Response =
        */
       id: number;
     }
+  | (TurnDiff & {
+      type: "diff";
+    })
+  | (Restored & {
+      type: "restored";
+    })
   | (Complaint & {
       type: "error";
     });
@@ -135,6 +174,10 @@ export type Event =
   | {
       type: "operation";
       data: Operation;
+    }
+  | {
+      type: "verdict";
+      data: Verdict;
     };
 /**
  * What a message holds.
@@ -306,6 +349,64 @@ export type HookInput1 =
  * The part of the policy that asks.
  */
 export type QuestionSource = "rule" | "preset" | "default" | "command" | "handler" | "hostList" | "network";
+/**
+ * One changed file.
+ */
+export type FileDiff = {
+  /**
+   * Relative to the project; for a renamed file, its new path.
+   */
+  path: string;
+  /**
+   * How many lines it gained. Only a text file of a turn with snapshots has this.
+   */
+  linesAdded?: number | null;
+  /**
+   * How many lines it lost.
+   */
+  linesRemoved?: number | null;
+  /**
+   * Its part of a patch that `git apply` takes, unless it is `omitted`.
+   */
+  patch: string | null;
+  /**
+   * Its text before, which is empty if it was added. Null if it is binary or over 256 KiB.
+   */
+  before: string | null;
+  /**
+   * Its text afterwards, in the same way.
+   */
+  after: string | null;
+  /**
+   * Why there is no patch, as the end of a sentence.
+   */
+  omitted: string | null;
+} & FileDiff1;
+export type FileDiff1 =
+  | {
+      kind: "added";
+    }
+  | {
+      kind: "modified";
+    }
+  | {
+      kind: "deleted";
+    }
+  | {
+      kind: "renamed";
+      /**
+       * The path before the turn.
+       */
+      from: string;
+    };
+/**
+ * Which way files are restored.
+ */
+export type Direction = "undo" | "redo";
+/**
+ * What was done to a path.
+ */
+export type RestoreAction = "restored" | "recreated" | "deleted";
 
 /**
  * The settings of the session. A relative path starts at the project. Any key of the config may
@@ -388,6 +489,10 @@ export interface Start {
    * Whether turns have `operation` events, a few seconds apart, that say what is going on.
    */
   activity?: boolean | null;
+  /**
+   * Whether a turn that changed files sends a `diff` line just before its `result`.
+   */
+  diffs?: boolean | null;
 }
 /**
  * A host's lists of tool names. Case does not count, and `*` stands for any text.
@@ -507,6 +612,10 @@ export interface Init {
    * The host's notes on its assets, handed back unread.
    */
   assetDiagnostics: unknown[];
+  /**
+   * The policy's preset, which may be `none`.
+   */
+  preset?: string | null;
   /**
    * The mode of the sandbox that Junie runs in.
    */
@@ -740,6 +849,31 @@ export interface DeniedCall {
    * Why it was denied.
    */
   reason: string;
+  /**
+   * The flag or the rule that would let it run, if there is one.
+   */
+  remedy?: string | null;
+}
+/**
+ * What was decided about a tool call. It holds no known key.
+ */
+export interface Verdict {
+  /**
+   * Junie's name for the tool.
+   */
+  tool: string;
+  /**
+   * What the call was about, such as its command or its path.
+   */
+  summary: string;
+  /**
+   * `allow`, `ask` or `deny`.
+   */
+  decision: string;
+  /**
+   * Why, or empty if nothing had an opinion.
+   */
+  reason: string;
 }
 /**
  * One Works' cache entry for a session.
@@ -787,6 +921,94 @@ export interface Question {
    * covers a more dangerous form, such as `git push --force`. Not every call has one.
    */
   kind?: string | null;
+}
+/**
+ * What one or more turns changed.
+ */
+export interface TurnDiff {
+  /**
+   * The number of the turn, or of the last one.
+   */
+  turn: number;
+  /**
+   * The top of the checkout, where the patches apply.
+   */
+  folder: string;
+  /**
+   * Sorted by path.
+   */
+  files: FileDiff[];
+  /**
+   * What a reader must know, such as that a turn is left out.
+   */
+  notes: string[];
+}
+/**
+ * What an undo or a redo did, or in a dry run would do.
+ */
+export interface Restored {
+  /**
+   * Whether it is an undo or a redo.
+   */
+  direction: Direction;
+  /**
+   * The number of the turn.
+   */
+  turn: number;
+  /**
+   * The project's folder, which the paths are relative to.
+   */
+  folder: string;
+  /**
+   * Whether nothing was changed, because only the list was asked for.
+   */
+  dryRun: boolean;
+  /**
+   * Each file, Git hook and Git setting that it changed.
+   */
+  files: RestoredFile[];
+  /**
+   * What it could not restore.
+   */
+  leftAlone: SkippedFile[];
+  /**
+   * The folder with a copy of each file that it replaced or deleted, if there was any.
+   */
+  savedIn: string | null;
+  /**
+   * What else the user must know, such as that the turn made commits.
+   */
+  notes: string[];
+  /**
+   * The reasons for a refusal, which a dry run found or forcing overrode.
+   */
+  obstacles: string[];
+}
+/**
+ * One path that was restored.
+ */
+export interface RestoredFile {
+  /**
+   * A folder's ends with a slash. A setting reads like `core.pager in .git/config`.
+   */
+  path: string;
+  /**
+   * What was done to it.
+   */
+  action: RestoreAction;
+}
+/**
+ * One path that was not restored.
+ */
+export interface SkippedFile {
+  /**
+   * Where it is.
+   */
+  path: string;
+  /**
+   * Why, as the end of a sentence.
+   */
+  reason: string;
 }
 export type ApprovalDecision = "allow" | "deny";
 export type ApprovalScope = "once" | "session" | "kind";

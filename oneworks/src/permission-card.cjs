@@ -71,8 +71,9 @@ function toolAskedAbout({ listEntries, source }) {
  * @param {Question} question
  * @returns {string}
  */
-function describeInput({ subjectKey, toolInput }) {
-  const { command } = Object(toolInput)
+function describeInput({ source, subjectKey, toolInput }) {
+  const { command, host } = Object(toolInput)
+  if (source === 'network') return String(host)
   if (subjectKey === 'Bash' && typeof command === 'string') return shorten(command, MAX_COMMAND_CHARS)
   const fields = JSON.stringify(toolInput, (_, value) => (typeof value === 'string' ? shorten(value, MAX_FIELD_CHARS) : value))
   return shorten(fields, MAX_COMMAND_CHARS)

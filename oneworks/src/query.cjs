@@ -147,6 +147,8 @@ function route(run) {
       fail(adapterError(response.code, response.message))
     } else if (response.type === 'event') {
       transcript.onEvent(response.event)
+    } else if (response.type === 'diff') {
+      transcript.onDiff(response.files)
     } else if (response.type === 'withdrawn') {
       questions.withdraw(response.id)
     } else if (response.type === 'call') {

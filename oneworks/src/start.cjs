@@ -63,6 +63,7 @@ function startRequest(ctx, options, style, hooks) {
     overlays: options.assetPlan?.overlays,
     assetDiagnostics: options.assetPlan?.diagnostics,
     activity: isShownByHost,
+    diffs: isShownByHost,
     calls: { env: true, session: true, hooks, approve: isShownByHost }
   }
 }

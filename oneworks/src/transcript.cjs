@@ -2,13 +2,12 @@
 
 // Fits the program's events to the way that the host shows them.
 
-const { randomUUID } = require('node:crypto')
-
 const { diagnostics } = require('../generated/capabilities.json')
+const { changeCards } = require('./change-cards.cjs')
 const { selectedModel } = require('./model-choice.cjs')
 const { notice } = require('./notice.cjs')
 
-/** @import { Change, Event, Message, Problem, ToolUse, TurnResult, Usage } from '../generated/serve' */
+/** @import { Event, FileDiff, Message, Problem, ToolUse, TurnResult, Usage } from '../generated/serve' */
 /** @import { HostEvent, HostMessage, QueryOptions } from './host' */
 
 const TOOL_PREFIX = 'adapter:junie:'
@@ -25,6 +24,8 @@ class Transcript {
    * @type {HostEvent[]}
    */
   #ending = []
+  /** @type {FileDiff[]} */
+  #diffs = []
   /** @type {HostMessage | undefined} */
   #lastText
   #deliver
@@ -56,6 +57,11 @@ class Transcript {
     else this.#deliver(shown)
   }
 
+  /** @param {FileDiff[]} files What the turn changed. Its `result` comes next. */
+  onDiff(files) {
+    this.#diffs = files
+  }
+
   /** Delivers what still waits for a `result`. */
   flush() {
     for (const event of withMainModelLast(this.#ending.splice(0))) this.#deliver(event)
@@ -80,9 +86,8 @@ class Transcript {
 
   /** @param {TurnResult} result */
   #conclude({ status, changes }) {
-    if (changes.length > 0) {
-      for (const data of fileChangeCard(changes, this.#now())) this.#deliver({ type: 'message', data })
-    }
+    if (this.#task.mode !== 'direct') changeCards(changes, this.#diffs, this.#now()).forEach((event) => this.#deliver(event))
+    this.#diffs = []
     if (status !== 'completed') this.#lastText = undefined
     this.flush()
   }
@@ -126,22 +131,6 @@ function stepCard(call) {
   const step = call.name.slice(TOOL_PREFIX.length)
   const name = TOOL_PREFIX + step.replaceAll(':', RATIO_SIGN).replace(/_{2,}/g, '_')
   return { ...call, name, input: CHANGED_IN_A_TITLE.test(step) ? { command: step, ...call.input } : call.input }
-}
-
-/**
- * @param {Change[]} changes
- * @param {number} createdAt
- * @returns {HostMessage[]} The call, and the result without which the host shows it as running.
- */
-function fileChangeCard(changes, createdAt) {
-  const id = `junie-changes-${randomUUID()}`
-  const call = { type: 'tool_use', id, name: `${TOOL_PREFIX}FileChange`, input: { changes } }
-  const lines = changes.map(({ kind, path }) => `${kind} ${path}`)
-  const result = { type: 'tool_result', tool_use_id: id, content: lines.join('\n') }
-  return [
-    { id, role: 'assistant', createdAt, content: [call] },
-    { id: `${id}:result`, role: 'assistant', createdAt, content: [result] }
-  ]
 }
 
 module.exports = { Transcript }

@@ -98,7 +98,8 @@ for (const [name, act, code] of [
   ['an interrupt', (handle) => handle.emit({ type: 'interrupt' }), 0]
 ]) {
   test(`${name} ends a running turn with ${code} and no error`, async (t) => {
-    const host = world(t)
+    // The file by which the fake says that it is ready would be a card.
+    const host = world(t, { snapshots: false })
     host.script(HANG)
     const seen = await host.query({ description: 'go' })
     await host.ready()

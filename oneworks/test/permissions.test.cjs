@@ -50,8 +50,8 @@ test('an entry that cannot be enforced rejects the query and is named', async (t
   }
 })
 
-test('lists that only allow give Junie no hooks', async (t) => {
-  const host = scripted(t, {}, { allow: ['OneWorks', 'Bash(git status:*)'] }, bash('touch a'))
+test('with nothing else to guard, lists that only allow give Junie no hooks', async (t) => {
+  const host = scripted(t, { policy: { preset: 'none' }, snapshots: false }, { allow: ['OneWorks', 'Bash(git status:*)'] }, bash('touch a'))
   assert.deepEqual([codes(await host.turn(GO)), host.has('a')], [[], true])
   assert.doesNotMatch(host.record(), /PreToolUse/)
 })
@@ -195,5 +195,7 @@ test('a card shows where lines break, what is cut, and what would be invisible',
   assert.equal(label('Bash', { command: 'echo a\nrm b\x1b[2K\u202e' }), 'Bash: echo a ⏎ rm b\\u001b[2K\\u202e — why')
   assert.match(label('Bash', { command: `echo ${'a'.repeat(5000)}; rm b` }), /a \[… 3011 characters not shown …\] a+; rm b — why$/)
   assert.match(label('Write', { content: 'a'.repeat(5000), file_path: 'b.txt' }), /^Write: .{0,300}"file_path":"b\.txt"/)
+  const host = { toolName: 'Network', toolInput: { host: 'example.org' }, reason: 'why', source: 'network', listEntries: [] }
+  assert.equal(permissionCard(host, { sessionId: 's' }).permissionContext.subjectLabel, 'Network: example.org — why')
   assert.equal(label('mcp_db_run', { command: 'a', target: 'live' }), 'mcp_db_run: {"command":"a","target":"live"} — why')
 })

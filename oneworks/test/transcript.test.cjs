@@ -21,17 +21,41 @@ test("stop has the last turn's answer, and the host gets no result", async (t) =
   assert(!seen.types().includes('result'))
 })
 
-test('changed files are one finished card before the answer', async (t) => {
-  const seen = await world(t).turn({ description: WRITE })
-  const [call, result] = items(seen).slice(-2)
-  assert.deepEqual([call.name, call.input], ['adapter:junie:FileChange', { changes: [{ kind: 'added', path: 'out.txt' }] }])
-  assert.equal(result.tool_use_id, call.id)
+test('changed files are a list, a line and a finished diff card each, before the answer', async (t) => {
+  const host = world(t)
+  host.write('project/a.txt', 'one\n')
+  host.script(calling(bash('echo two > a.txt; echo new > b.txt; printf "\\0" > c.bin')))
+  const seen = await host.turn({ description: 'go' })
+  const [list, ...edits] = toolUses(seen).slice(1)
+  assert.deepEqual([list.name, list.input.changes.map(({ path }) => path)], ['adapter:junie:FileChange', ['a.txt', 'b.txt', 'c.bin']])
+  assert.equal(notices(seen).at(-1), '**Changed:** a.txt, b.txt (added), c.bin (added). No diff is shown for 1 of them.')
+  assert.deepEqual(edits.map(({ name, input }) => [name, input]), [
+    ['adapter:junie:Edit', { file_path: 'a.txt', old_string: 'one\n', new_string: 'two\n' }],
+    ['adapter:junie:Edit', { file_path: 'b.txt', old_string: '', new_string: 'new\n' }]
+  ])
+  assert.equal(items(seen).at(-1).tool_use_id, edits[1].id)
   assert.deepEqual(seen.events.findLast((event) => event.type === 'message').data, stopOf(seen).data)
+})
+
+test("a long file's card has only the changed parts, and the cards of a turn are limited", async (t) => {
+  const host = world(t)
+  const numbers = (count) => Array.from({ length: count }, (_, index) => `${index + 1}\n`).join('')
+  host.write('project/a-long', numbers(1000))
+  host.write('next/a-long', numbers(1000).replace('500', '-- five hundred'))
+  host.write('next/b-huge', numbers(20_000))
+  for (let index = 0; index < 60; index += 1) host.write(`next/c${index}`, 'x')
+  host.script(calling(bash('cp ../next/* .')))
+  const seen = await host.turn({ description: 'go' })
+  const edits = toolUses(seen).filter(({ name }) => name.endsWith(':Edit')).map(({ input }) => input)
+  const around = (line) => `@@ -497,7 +497,7 @@\n497\n498\n499\n${line}\n501\n502\n503`
+  assert.deepEqual(edits[0], { file_path: 'a-long', old_string: around('500'), new_string: around('-- five hundred') })
+  assert.deepEqual([edits.length, edits[1].file_path], [50, 'c0'])
+  assert.match(notices(seen).at(-1), / and 52 more\. No diff is shown for 12 of them\.$/)
 })
 
 test('a failed turn has its card before the error, and no answer in stop', async (t) => {
   const seen = await world(t, { verify: 'exit 1' }).turn({ description: WRITE })
-  assert.equal(toolUses(seen).at(-1).name, 'adapter:junie:FileChange')
+  assert.equal(toolUses(seen).at(-1).name, 'adapter:junie:Edit')
   assert.deepEqual([seen.types().slice(-3), stopOf(seen)], [['error', 'stop', 'exit'], { type: 'stop' }])
 })
 

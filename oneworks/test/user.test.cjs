@@ -72,3 +72,53 @@ test("neither a task nor cli-prepare reads the user's own config", async (t) => 
   const prepared = await require('adapter-junie/cli-prepare').default.prepare(host.ctx)
   assert.deepEqual([prepared.binaryPath, (await host.turn({ description: 'go' })).code], [host.fake, 0])
 })
+
+test("a channel's variables reach Junie, its memory is writable, and the rest of the host's state is not", { skip: !hasSandbox }, async (t) => {
+  const memory = 'home/.oneworks/projects/app/server/data/channel-memory/v1'
+  const command = 'cd "$__ONEWORKS_PROJECT_CHANNEL_MEMORY_ROOT__"; echo "$__ONEWORKS_PROJECT_CHANNEL_KEY__ $(cat ../../db)" > note'
+  const host = underHost(t, { passEnv: ['__ONEWORKS_PROJECT_CHANNEL_KEY__'] }, command)
+  host.write(`${memory}/note`, '')
+  host.write(`${memory}/../../db`, 'private')
+  Object.assign(host.ctx.env, { __ONEWORKS_PROJECT_CHANNEL_MEMORY_ROOT__: host.at(memory), __ONEWORKS_PROJECT_CHANNEL_KEY__: 'team' })
+  await host.turn({ description: 'go', answers: ['allow_once'] })
+  assert.equal(fs.readFileSync(host.at(memory, 'note'), 'utf8'), 'team \n')
+})
+
+test('a child task cannot be stored, and Junie is told beforehand', { skip: process.platform === 'win32' }, async (t) => {
+  const store = 'mkdir -p "$__ONEWORKS_PROJECT_HOME_PROJECT_DIR__/runtime/sessions/child" 2> error'
+  const host = underHost(t, {}, `${store}; cp "$HOME/../instructions/oneworks.md" told`)
+  host.ctx.env.__ONEWORKS_PROJECT_SESSION_ID__ = 's'
+  await host.turn({ description: 'go', systemPrompt: 'Start child tasks.', answers: ['allow_once'] })
+  assert.match(host.read('error'), /child-tasks-are-not-available-to-junie/)
+  assert.match(host.read('told'), /Start child tasks\.\n\nOne Works' child tasks are not available/)
+})
+
+for (const [permissionMode, cards, asked, sandbox] of [
+  [undefined, 1, 'runs once allowed', 'workspace'],
+  ['default', 1, 'runs once allowed', 'workspace'],
+  ['acceptEdits', 1, 'runs once allowed', 'workspace'],
+  ['dontAsk', 0, 'is denied', 'workspace'],
+  ['bypassPermissions', 0, 'runs', 'off']
+]) {
+  test(`in the mode ${permissionMode}, a push ${asked}, and the sandbox is ${sandbox}`, { skip: !hasSandbox }, async (t) => {
+    const host = underHost(t, {}, 'git push; touch ran')
+    const seen = await host.turn({ description: 'go', permissionMode, answers: ['allow_once'] })
+    assert.deepEqual([seen.cards.length, host.has('ran'), seen.events[0].data.sandbox], [cards, asked !== 'is denied', sandbox])
+  })
+}
+
+test('bypassPermissions lifts no preset or sandbox that is written down', { skip: !hasSandbox }, async (t) => {
+  const host = underHost(t, { policy: { preset: 'guarded' }, sandbox: { mode: 'workspace' } }, 'git push; touch ran')
+  const seen = await host.turn({ description: 'go', permissionMode: 'bypassPermissions', answers: ['deny_once'] })
+  assert.deepEqual([seen.cards.length, host.has('ran'), seen.events[0].data.sandbox], [1, false, 'workspace'])
+})
+
+test('a refusal and a warning name config keys, not flags', { skip: !hasSandbox }, async (t) => {
+  const refused = underHost(t, {}).query({ model: 'custom:local' })
+  await assert.rejects(refused, { message: /give it with `modelProfiles`.* use `projectAssets: true`/ })
+
+  const { events } = await underHost(t, {}, 'touch ../home/outside').turn({ description: 'go' })
+  const { message } = events.findLast(({ type }) => type === 'error').data
+  assert.match(message, /`sandbox\.write`/)
+  assert.doesNotMatch(message, /--/)
+})

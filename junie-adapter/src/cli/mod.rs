@@ -22,7 +22,7 @@ pub(crate) use flag_keys::FlagKeys;
 use help::GroupFlags;
 pub(crate) use policy::{CheckArgs, PolicyAction};
 pub(crate) use run::RunArgs;
-pub(crate) use setting_flags::flag_of;
+pub(crate) use setting_flags::{flag_of, keys_of_flags};
 
 const EXIT_STATUS: &str =
     "Exit status: 0 success, 1 the turn failed, 2 refused before the turn started, 130 cancelled.";

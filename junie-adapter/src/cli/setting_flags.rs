@@ -96,6 +96,14 @@ const FLAGS: &[SettingFlag] = &[
     flag("no-history", "history", Takes::Nothing(false), "Keep only the session's totals"),
 ];
 
+/// Each flag's name and its config key, which has its value too if the flag takes none.
+pub(crate) fn keys_of_flags() -> impl Iterator<Item = (&'static str, String)> {
+    FLAGS.iter().map(|flag| match flag.takes {
+        Takes::Nothing(value) => (flag.name, format!("{}: {value}", flag.key)),
+        _ => (flag.name, flag.key.to_owned()),
+    })
+}
+
 impl SettingFlag {
     const fn offering(self, words: fn() -> Words) -> Self {
         Self {

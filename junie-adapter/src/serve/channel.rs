@@ -9,6 +9,7 @@ use tokio::sync::{mpsc, watch};
 use zeroize::Zeroizing;
 
 use super::wire::Response;
+use super::wording::name_config_keys;
 use crate::view::{READER_PATIENCE, push_json_line};
 
 /// Room for the largest prompt with every byte escaped.
@@ -75,7 +76,8 @@ pub(super) async fn write_lines(
     let (mut responses, mut lines) = (Vec::new(), Vec::new());
     while queue.recv_many(&mut responses, QUEUE).await > 0 {
         lines.clear();
-        for response in responses.drain(..) {
+        for mut response in responses.drain(..) {
+            name_config_keys(&mut response);
             push_json_line(&mut lines, &response)?;
         }
         for piece in lines.chunks(PIECE_BYTES) {

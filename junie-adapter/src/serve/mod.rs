@@ -8,5 +8,6 @@ mod prompt;
 mod server;
 mod start;
 pub(crate) mod wire;
+mod wording;
 
 pub(crate) use server::serve;

@@ -3,18 +3,19 @@
 use std::collections::VecDeque;
 
 use junie_undo::Direction;
+use serde_json::Value;
 use tokio::sync::{mpsc, watch};
 
 use super::changes::ChangesOrder;
 use super::channel::{self, Line, MAX_LINE_BYTES, Reader};
 use super::host::Host;
-use super::prompt::prompt_of;
 use super::wire::{Request, Response, Start};
 use crate::signals::Interrupts;
 
 pub(super) enum Order {
     Start(Box<Start>),
-    Turn(String),
+    /// The content of a message.
+    Turn(Value),
     /// A turn that was interrupted before it could begin.
     CancelledTurn,
     /// The answer to a bad line, for which the output had no room.
@@ -92,7 +93,7 @@ pub(super) async fn read_orders(mut reader: Reader, host: Host, inbox: Inbox) {
 fn order_of(request: Request, host: &Host) -> Result<Option<Order>, String> {
     Ok(Some(match request {
         Request::Start(start) => Order::Start(start),
-        Request::Message { content } => Order::Turn(prompt_of(&content)),
+        Request::Message { content } => Order::Turn(content),
         Request::Interrupt => Order::Interrupt,
         Request::Stop => Order::Stop,
         Request::Diff(request) => Order::Changes(ChangesOrder::Diff(request)),

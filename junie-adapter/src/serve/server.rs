@@ -3,6 +3,7 @@
 use junie_protocol::{Mode, Report};
 use junie_scrub::KnownSecrets;
 use junie_session::{Error, Event, Outcome, Turn};
+use serde_json::Value;
 use tokio::sync::mpsc;
 
 use super::changes::{Answer, ChangesOrder, DiffRequest};
@@ -74,7 +75,7 @@ impl Server {
                         .await
                 }
                 (Order::Start(start), _) => state = self.start(*start).await,
-                (Order::Turn(prompt), State::Serving(served)) => self.turn(served, prompt).await,
+                (Order::Turn(content), State::Serving(served)) => self.turn(served, content).await,
                 (Order::CancelledTurn, State::Serving(served)) => {
                     self.end(&Report::new(Outcome::Cancelled), served.mode())
                         .await
@@ -116,9 +117,10 @@ impl Server {
         state
     }
 
-    async fn turn(&mut self, served: &Served, prompt: String) {
+    async fn turn(&mut self, served: &Served, content: Value) {
+        let secrets = self.host.secrets();
         let started = tokio::select! {
-            turn = served.turn(prompt) => Some(turn),
+            turn = served.turn(&content, &secrets) => Some(turn),
             () = self.orders.cancellation() => None,
         };
         match started {

@@ -2,11 +2,14 @@
 
 use junie_assets::{Assets, Link, McpServers};
 use junie_protocol::{Effort, Init, Mode};
+use junie_scrub::KnownSecrets;
 use junie_session::{
     Changes, Config, ConfigLayers, Continuation, Error, Session, SessionBuilder, Turn,
 };
+use serde_json::Value;
 
 use super::host::Host;
+use super::prompt::Prompt;
 use super::wire::{self, Calls, Start};
 use crate::signals;
 
@@ -84,11 +87,16 @@ impl Served {
         self.mode
     }
 
-    pub(super) async fn turn(&self, prompt: String) -> Result<Turn, Error> {
-        if self.mode == Mode::Direct && prompt.is_empty() {
+    pub(super) async fn turn(
+        &self,
+        content: &Value,
+        secrets: &KnownSecrets,
+    ) -> Result<Turn, Error> {
+        let Prompt { text, attachments } = Prompt::read(content, self.session.dir(), secrets)?;
+        if self.mode == Mode::Direct && text.is_empty() {
             self.session.interactive_turn().await
         } else {
-            self.session.turn(prompt).await
+            self.session.turn_with_attachments(text, attachments).await
         }
     }
 }

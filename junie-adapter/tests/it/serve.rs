@@ -41,7 +41,7 @@ fn every_content_type_becomes_text() {
         {"type": "text", "text": "  "},
         {"type": "image", "url": "https://example.invalid/a.png"},
         {"type": "image", "url": "data:…", "name": "b.png", "path": "/x/b.png"},
-        {"type": "file", "path": "notes.md", "data": "aGk="},
+        {"type": "file", "path": "notes.md"},
         {"type": "tool_use", "id": "t1", "name": "Read", "input": {"path": "a"}},
         {"type": "tool_result", "tool_use_id": "t1", "content": [{"n": 1}]},
         {"type": "sound"},

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use junie_assets::Attachment;
 use junie_checks::Checks;
 use junie_env::Vars;
 use junie_hooks::Gate;
@@ -56,8 +57,9 @@ impl Runner {
         memory: OwnedMutexGuard<Memory>,
         vars: Vars,
         prompt: Option<String>,
+        attachments: Vec<Attachment>,
     ) -> Result<Self, Error> {
-        let task = Task::check(prompt, &settings, &memory.redactor)?;
+        let task = Task::check(prompt, attachments, &settings, &memory.redactor)?;
         let mut setup = check_guards(&settings, &memory, &vars, false).await?;
 
         let dir = settings.dir.clone();

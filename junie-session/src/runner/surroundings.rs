@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use junie_env::Vars;
+use junie_env::{HostTask, Vars};
 use junie_process::{Child, Command, Confinement, Control, Launcher};
 use junie_protocol::Problem;
 use junie_store::OpenTurn;
@@ -40,6 +40,11 @@ impl Surroundings {
 
         let mut child_env = settings.child_env.clone();
         child_env.shared = setup.shared.variables.clone();
+        if let Some(task) = HostTask::of(vars) {
+            child_env
+                .shared
+                .push(task.block_child_tasks(&settings.dir)?);
+        }
         child_env.extended = setup.shared.extended.clone();
         child_env.temp_dir = temp_dir;
         let restriction = setup

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use junie_env::Vars;
+use junie_env::{HostTask, Vars};
 use junie_sandbox::{Layout, credential_paths};
 use junie_share::Shared;
 
@@ -36,6 +36,7 @@ pub(super) fn layout(settings: &Settings, vars: &Vars, shared: &Shared) -> Resul
         .chain(programs())
         .chain(junie_env::bootstrap_dir(vars).ok())
         .chain([settings.state_dir.clone()]);
+    let memory = HostTask::of(vars).and_then(|task| task.memory_folder().map(Path::to_owned));
     let own = [dir.home(), dir.data(), dir.cache()].into_iter();
     Ok(Layout {
         agent: "junie",
@@ -47,7 +48,7 @@ pub(super) fn layout(settings: &Settings, vars: &Vars, shared: &Shared) -> Resul
         secrets,
         trusted: trusted.collect(),
         tools_read: shared.read.clone(),
-        tools_write: shared.write.clone(),
+        tools_write: shared.write.iter().cloned().chain(memory).collect(),
         home,
     })
 }
