@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use junie_policy::Preset;
-use junie_sandbox::SandboxMode;
+use junie_sandbox::{NetworkMode, SandboxMode};
 use serde_json::Value;
 
 use crate::keys::Config;
@@ -35,6 +35,11 @@ impl Config {
         let mode = sandbox.mode.filter(|mode| *mode != SandboxMode::Off);
         self.sandbox.mode = self.sandbox.mode.or(mode);
         self.sandbox.hide.extend(sandbox.hide);
+        if self.sandbox.network.is_none() && sandbox.network == Some(NetworkMode::Restricted) {
+            self.sandbox.network = sandbox.network;
+            self.sandbox.allow_hosts.extend(sandbox.allow_hosts);
+            self.sandbox.allow_sockets.extend(sandbox.allow_sockets);
+        }
 
         self.limits = self.limits.or(&limits);
         if self.verify.is_empty() {
@@ -58,6 +63,9 @@ impl Config {
             Some(SandboxMode::Workspace | SandboxMode::Auto) => keys.remove("sandbox.mode"),
             Some(SandboxMode::Off) | None => None,
         };
+        if self.sandbox.is_restricted() {
+            keys.insert("sandbox.network".into(), "restricted".into());
+        }
     }
 }
 

@@ -129,6 +129,7 @@ pub(crate) fn init(settings: &Settings, cli: &Cli, setup: &Setup, redactor: &Red
     init.effort = settings.invocation.effort;
     init.preset = Some(guards::preset(settings, setup).to_string());
     init.sandbox = Some(setup.mode().to_string());
+    init.network = setup.network.as_ref().map(|_| "restricted".to_owned());
     let notes = options.asset_diagnostics.iter();
     init.asset_diagnostics = notes.map(|note| redactor.scrub_strings(note)).collect();
     init

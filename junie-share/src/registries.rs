@@ -1,29 +1,21 @@
 //! The registries and mirrors that the user's own settings name.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use junie_env::{ChildEnv, Vars};
-use regex::Regex;
 use roxmltree::Document;
 
-use crate::credentials::pattern;
 use crate::home::Entry;
 use crate::ini::{self, Dialect, Line};
 use crate::settings::Shared;
 use crate::table::Share;
 
-/// A comma or a bar separates the entries of `GOPROXY`.
-static URL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?i)https?://[^\s"'<>,|()\\]+"#));
-/// The names under which tools take the address of something to download from.
-static SETTING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)registry|index|mirror|find.links|dist.?(url|server)|repourl|update_root|^go(proxy|sumdb)$|^url$",
-    )
-});
-static GRADLE_REPOSITORY: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?im)^[^/*\n]*(?:url|maven\s*\()[^/\n]*(https?://\S+)"));
-
+/// A setting names something to download from if its name holds one of these.
+#[rustfmt::skip]
+const NAME_PARTS: [&str; 10] = [
+    "registry", "index", "mirror", "findlinks", "disturl", "distserver", "updateroot", "repourl",
+    "goproxy", "gosumdb",
+];
 const MAX_FILE_BYTES: usize = 4 << 20;
 /// pip reads these by itself, so no share copies them.
 const SYSTEM_PIP_FILES: [&str; 2] = ["/etc/pip.conf", "/etc/xdg/pip/pip.conf"];
@@ -49,8 +41,8 @@ impl Shared {
             let text = junie_document::read_text_file(file, MAX_FILE_BYTES).unwrap_or_default();
             values.extend(in_file(file, &text));
         }
-        let urls = values.iter().flat_map(|value| URL.find_iter(value));
-        urls.map(|url| url.as_str().to_owned()).collect()
+        let urls = values.iter().flat_map(|value| urls_in(value));
+        urls.map(str::to_owned).collect()
     }
 
     fn in_variables(&self, child: &ChildEnv, ambient: &Vars) -> Vec<String> {
@@ -75,17 +67,42 @@ fn in_file(path: &Path, text: &str) -> Vec<String> {
         "toml" | "config" => in_tree("", &toml::from_str(text).unwrap_or_default()),
         "yml" => in_tree("", &serde_json::from_str(text).unwrap_or_default()),
         "xml" => in_maven(text),
-        "gradle" | "kts" => {
-            let found = GRADLE_REPOSITORY.captures_iter(text);
-            found.map(|found| found[1].to_owned()).collect()
-        }
+        "gradle" | "kts" => in_gradle(text),
         _ => Vec::new(),
     }
 }
 
 fn named<'s>(settings: impl Iterator<Item = (&'s str, &'s str)>) -> Vec<String> {
-    let settings = settings.filter(|(name, _)| SETTING.is_match(name));
+    let settings = settings.filter(|(name, _)| names_registry(name));
     settings.map(|(_, value)| value.to_owned()).collect()
+}
+
+fn names_registry(name: &str) -> bool {
+    let name = name.to_ascii_lowercase().replace(['-', '_'], "");
+    name == "url" || NAME_PARTS.iter().any(|part| name.contains(part))
+}
+
+fn urls_in(value: &str) -> impl Iterator<Item = &str> {
+    // A comma or a bar separates the entries of `GOPROXY`, and Cargo writes `sparse+https://`.
+    let words = value.split(|letter: char| letter.is_whitespace() || ",|\"'()".contains(letter));
+    let urls = words.map(|word| word.trim_start_matches("sparse+"));
+    urls.filter(|url| url.starts_with("https://") || url.starts_with("http://"))
+}
+
+/// An init script is a program, so this finds only the usual ways to write a repository.
+fn in_gradle(text: &str) -> Vec<String> {
+    let names_repository = |line: &&str| {
+        let before = line
+            .split("http")
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        !before.contains(['/', '*']) && (before.contains("url") || before.contains("maven"))
+    };
+    text.lines()
+        .filter(names_repository)
+        .map(str::to_owned)
+        .collect()
 }
 
 fn in_pip(text: &str) -> Vec<String> {

@@ -11,8 +11,12 @@ use serde_json::Value;
 
 use super::setting_flags::flag_of;
 
-/// A session never remembers that its sandbox or its preset was switched off.
-const SWITCHED_OFF: [(&str, &str); 2] = [("sandbox.mode", "off"), ("policy.preset", "none")];
+/// A session never remembers that its sandbox, its network guard or its preset was switched off.
+const SWITCHED_OFF: [(&str, &str); 3] = [
+    ("sandbox.mode", "off"),
+    ("sandbox.network", "open"),
+    ("policy.preset", "none"),
+];
 
 /// Each key by its path. `null` means that the key is to have no value.
 #[derive(Default)]

@@ -130,6 +130,7 @@ impl HumanView {
                 .as_ref()
                 .map(|preset| format!("preset {preset}")),
             init.sandbox.as_ref().map(|mode| format!("sandbox {mode}")),
+            init.network.as_ref().map(|mode| format!("network {mode}")),
             Some(format!("session {}", init.uuid)),
             Some(format!("in {}", init.cwd)),
         ];

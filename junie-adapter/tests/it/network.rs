@@ -119,6 +119,27 @@ fn the_network_is_open_by_default() {
 }
 
 #[test]
+fn a_session_stays_restricted_and_a_flag_opens_one_turn() {
+    let world = world(&[format!("direct {}", server())]);
+    for (flags, result) in [
+        (&[RESTRICTED, "--preset=none"][..], "closed"),
+        (&[], "closed"),
+        (&["--network=open"], "open"),
+        (&["--permission-mode=bypassPermissions"], "closed"),
+    ] {
+        world.turn(&[flags, &["go"]].concat()).ok();
+        assert_eq!(results(&world), [result], "{flags:?}");
+    }
+
+    let mut host = Server::started(&world);
+    host.message("go");
+    let lines = host.turn_with(|_| unreachable!());
+    host.stop();
+    assert_eq!(lines[0]["event"]["data"]["network"], "restricted");
+    assert_eq!(results(&world), ["closed"]);
+}
+
+#[test]
 fn a_later_file_adds_hosts_but_cannot_open_the_network() {
     let ports = [server(), server(), server()];
     let world = world(&ports.map(|port| format!("direct {port}")));

@@ -39,6 +39,9 @@ pub struct Init {
     /// The mode of the sandbox that Junie runs in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sandbox: Option<String>,
+    /// `restricted` if Junie can reach only the hosts that are allowed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<String>,
 }
 
 impl Init {
@@ -57,6 +60,7 @@ impl Init {
             asset_diagnostics: Vec::new(),
             preset: None,
             sandbox: None,
+            network: None,
         }
     }
 }
