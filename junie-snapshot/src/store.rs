@@ -149,6 +149,17 @@ fn write_once(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     Ok(true)
 }
 
+impl Digest {
+    /// The digest of a regular file of any size.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, or is a link or a pipe.
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        copy_and_digest(files::open_regular(path)?, io::sink())
+    }
+}
+
 fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
     NamedTempFile::new_in(folder).or_else(|_| {
         files::create_private_folder(folder)?;

@@ -1,5 +1,6 @@
 //! What a checkout holds that no commit does. Git runs under none of the repository's settings.
 
+use junie_snapshot::Digest;
 use junie_snapshot::git::{PlainGit, Repository};
 
 use crate::{Error, Worktrees};
@@ -43,6 +44,9 @@ impl Status {
             "--exclude-standard",
         ];
         let mut uncommitted = list("diff", &diff)?;
+        if repository.common_dir.join("lfs").exists() {
+            uncommitted.retain(|path| !is_as_lfs_has_it(&git, repository, path));
+        }
         uncommitted.extend(list("diff", &[&diff[..], &["--cached", head]].concat())?);
         uncommitted.extend(list("ls-files", &others)?);
         uncommitted.sort();
@@ -69,4 +73,20 @@ impl Status {
                 .collect(),
         })
     }
+}
+
+/// Without its filter, a file of Git LFS that was just checked out differs from the pointer in the
+/// index. The pointer names the content, so no filter is needed to compare them.
+fn is_as_lfs_has_it(git: &PlainGit, repository: &Repository, path: &str) -> bool {
+    let pointer = git
+        .output(&["cat-file", "blob", &format!(":0:{path}")])
+        .unwrap_or_default();
+    let pointer = String::from_utf8_lossy(&pointer);
+    let named = pointer
+        .lines()
+        .nth(1)
+        .and_then(|line| line.strip_prefix("oid sha256:"));
+    named.is_some_and(|named| {
+        Digest::of_file(&repository.top.join(path)).is_ok_and(|it| it.to_string() == named)
+    })
 }

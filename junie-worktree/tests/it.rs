@@ -206,6 +206,23 @@ async fn a_clean_worktree_goes_and_only_a_merged_branch_with_it() {
     );
 }
 
+#[tokio::test]
+async fn a_file_of_git_lfs_counts_as_work_only_if_it_differs_from_its_pointer() {
+    let world = World::new();
+    let digest = junie_snapshot::Digest::of("large\n");
+    world.project.sh(&format!(
+        "mkdir .git/lfs; printf 'version 1\\noid sha256:{digest}\\nsize 6\\n' > big; git add big; git commit -qm big"
+    ));
+    assert!(matches!(
+        world.remove_after("same", "echo large > big").await,
+        Removal::Removed { .. }
+    ));
+    assert!(matches!(
+        world.remove_after("edited", "echo other > big").await,
+        Removal::Kept { .. }
+    ));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 64, ..junie_fixtures::seeded() })]
 

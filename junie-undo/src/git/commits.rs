@@ -90,6 +90,7 @@ impl History {
             "-z",
         ]);
         log.args([
+            "--topo-order",
             "--raw",
             "--no-abbrev",
             "--no-renames",
