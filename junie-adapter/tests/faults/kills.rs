@@ -28,11 +28,9 @@ pub(crate) enum Moment {
 }
 
 impl Moment {
-    fn config(self, world: &World) -> Value {
+    fn config(self) -> Value {
         let mut config = every_guard();
         config["policy"]["rules"] = json!([{"run": "sleep", "decision": "ask"}]);
-        // There the fake keeps its record.
-        config["sandbox"]["write"] = json!([world.path("bin")]);
         match self {
             Self::Any => config = json!({"policy": {"rules": [{"tool": "X", "decision": "deny"}]}}),
             Self::DuringVerifyAtStop | Self::DuringVerifyAfterTheExit => {
@@ -56,7 +54,7 @@ impl Turn {
         let (mut orders, lines) = (server.stdin.take().unwrap(), server.stdout.take().unwrap());
         let start = json!({
             "type": "start", "project": ".", "session": "s", "continuation": "create",
-            "config": moment.config(world), "calls": {"approve": true},
+            "config": moment.config(), "calls": {"approve": true},
         });
         let message = json!({"type": "message", "content": PROMPT});
         writeln!(orders, "{start}\n{message}").unwrap();
