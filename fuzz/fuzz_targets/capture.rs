@@ -8,7 +8,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return;
     };
     // Enough repeats fill a pipe several times.
-    let (limit, sent) = (usize::from(*limit).pow(2), text.repeat(usize::from(*repeats)));
+    let (limit, sent) = (
+        usize::from(*limit).pow(2),
+        text.repeat(usize::from(*repeats)),
+    );
     let cat = Command::new("/bin/cat").stdin(sent.clone());
     let mut runtime = tokio::runtime::Builder::new_current_thread();
     let runtime = runtime.enable_all().build().unwrap();

@@ -7,7 +7,8 @@ use junie_sandbox::{Access, Profile, real_path};
 
 /// One of 85 paths, up to three folders below `root`.
 fn path(root: &Path, byte: u8) -> PathBuf {
-    let steps = (0..byte >> 6).map(|step| ["a", "b", "c", "d"][usize::from((byte >> (2 * step)) & 3)]);
+    let steps =
+        (0..byte >> 6).map(|step| ["a", "b", "c", "d"][usize::from((byte >> (2 * step)) & 3)]);
     steps.fold(root.to_owned(), |path, step| path.join(step))
 }
 

@@ -74,10 +74,7 @@ impl Examiner<'_> {
                 return Check::warning(name, CODE, detail);
             }
         };
-        if let Some(folder) = self.closed_build_folder(share).await {
-            let detail = format!(
-                "it builds in {folder}, which the sandbox closes; add that folder to `sandbox.write`"
-            );
+        if let Some(detail) = self.cargo_obstacle(share).await {
             return Check::warning(name, CODE, detail);
         }
         if is_maven_before_3_9(&version) && !self.subject.config.share.named.contains(&share) {
@@ -87,7 +84,10 @@ impl Examiner<'_> {
             );
             return Check::warning(name, CODE, detail);
         }
-        Check::of(name, Ok(version))
+        match program != name && version.starts_with(|first: char| first.is_ascii_digit()) {
+            true => Check::of(name, Ok(format!("{program} {version}"))),
+            false => Check::of(name, Ok(version)),
+        }
     }
 
     /// The tool is not tried again outside the sandbox, where it would run what Junie has written.
@@ -105,8 +105,8 @@ impl Examiner<'_> {
         }
     }
 
-    /// Cargo builds outside the project with `CARGO_TARGET_DIR`, and in a workspace above it.
-    async fn closed_build_folder(&self, share: Share) -> Option<String> {
+    /// Cargo may need a hidden file, or build outside the project, as with `CARGO_TARGET_DIR`.
+    async fn cargo_obstacle(&self, share: Share) -> Option<String> {
         let sandbox = self.toolbox.setup().sandbox.as_ref()?;
         if share != Share::Cargo || !sandbox.can_write(self.subject.project) {
             return None;
@@ -118,11 +118,23 @@ impl Examiner<'_> {
             "--offline",
             "--format-version=1",
         ];
-        let metadata: serde_json::Value = self.ask(&line).await.ok()?.parse().ok()?;
+        let metadata: serde_json::Value = match self.ask(&line).await {
+            Ok(output) => output.parse().ok()?,
+            Err(reason) if reason.contains("configuration") => {
+                return Some(format!(
+                    "it fails in a session: {reason}; {}",
+                    self.remedy(share)
+                ));
+            }
+            // The manifest may be broken, or lie deeper in the project.
+            Err(_) => return None,
+        };
         let folders = ["target_directory", "build_directory"].map(|key| metadata[key].as_str());
         let mut folders = folders.into_iter().flatten();
-        let closed = folders.find(|folder| !sandbox.can_write(Path::new(folder)));
-        closed.map(str::to_owned)
+        let folder = folders.find(|folder| !sandbox.can_write(Path::new(folder)))?;
+        Some(format!(
+            "it builds in {folder}, which the sandbox closes; add that folder to `sandbox.write`"
+        ))
     }
 
     async fn ask(&self, line: &[&str]) -> Answer {

@@ -254,6 +254,25 @@ fn the_doctor_finds_a_build_folder_that_the_sandbox_closes() {
 }
 
 #[test]
+#[cfg(unix)] // Windows has no sandbox.
+fn the_doctor_does_not_pass_a_cargo_whose_settings_are_hidden() {
+    let world = World::new(Script::new());
+    in_home(&world, "app/Cargo.toml", "[workspace]");
+    in_home(
+        &world,
+        ".cargo/config.toml",
+        "registry.token = 'FAKE-token'",
+    );
+    let report = run(&world, &["doctor", "--json", "--project=../home/app"]).json();
+    let row = check(&report, "cargo");
+    assert_eq!(
+        row.starts_with("warn"),
+        junie_sandbox::is_available(),
+        "{row}"
+    );
+}
+
+#[test]
 fn the_doctor_names_the_setting_that_python_lacks() {
     let world = World::new(Script::new());
     world.write("requirements.txt", "");

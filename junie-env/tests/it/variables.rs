@@ -147,8 +147,10 @@ fn an_inherited_proxy_reaches_the_jvm_without_its_password() {
         ("https_proxy", "http://me:FAKEpass@proxy.example:3128/"),
         ("NO_PROXY", ".corp.example"),
     ];
-    let mut child = ChildEnv::default();
-    child.pass_env = vec!["https_proxy".to_owned().try_into().unwrap()];
+    let mut child = ChildEnv {
+        pass_env: vec!["https_proxy".to_owned().try_into().unwrap()],
+        ..ChildEnv::default()
+    };
     let vars = build(&child, Platform::Linux, &ambient);
     assert_eq!(vars.get("https_proxy"), Some(ambient[0].1));
 
