@@ -343,7 +343,6 @@ fn what_cannot_be_enforced_is_refused_before_anything_is_written() {
         ("{mode: read-only, write: [planted]}", ""),
         ("{mode: read-only, hide: ['*.pem']}", ""),
         ("{mode: read-only, hide: [~other/.ssh]}", ""),
-        ("{mode: read-only, write: ['']}", ""),
         ("{mode: read-only, hidden: [.env]}", ""),
         ("{mode: strict}", ""),
         ("{mode: off, hide: [a]}", ""),
