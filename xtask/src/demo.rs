@@ -26,8 +26,6 @@ pub(crate) fn play() -> Result<()> {
     let program = built("debug", "junie-adapter")?;
 
     eprintln!("Simulated: the adapter is real, but Junie is fake-junie. No model is called.");
-    eprintln!("\n$ junie-adapter init");
-    run(scratch.command(&program).arg("init"))?;
     for prompt in PROMPTS {
         eprintln!("\n$ junie-adapter run --session demo '{prompt}'");
         let mut turn = scratch.command(&program);
@@ -37,5 +35,10 @@ pub(crate) fn play() -> Result<()> {
         scratch.file("notes.md").exists(),
         "the first turn wrote no file"
     );
+    for line in ["diff --all", "undo"] {
+        eprintln!("\n$ junie-adapter {line}");
+        run(scratch.command(&program).args(line.split(' ')))?;
+    }
+    ensure!(!scratch.file("notes.md").exists(), "undo left the file");
     Ok(())
 }

@@ -13,6 +13,8 @@ use crate::tools::{built, cargo, npm, npm_install, read, root, run};
 
 pub(crate) fn codegen() -> Result<()> {
     run(&mut cargo("build --workspace --exclude xtask"))?;
+    let mut tables = cargo("test --workspace --exclude xtask --bin junie-adapter cli::manual");
+    run(tables.env("UPDATE_MANUAL", "1"))?;
     npm_install()?;
     run(npm("run --silent codegen").env("JUNIE_ADAPTER_BIN", built("debug", "junie-adapter")?))
 }

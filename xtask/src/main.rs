@@ -25,7 +25,7 @@ enum Task {
     Test,
     /// Check formatting, lints, docs, types and the layers
     Lint,
-    /// Show `init` and two simulated turns, which need no account
+    /// Show two simulated turns, a diff and an undo, which need no account
     Demo,
     /// Measure speed and memory beside Node: all of it, or the named parts
     Bench { names: Vec<String> },
@@ -50,7 +50,7 @@ enum Task {
         seconds: u32,
         targets: Vec<String>,
     },
-    /// Regenerate the page of codes, and the npm package's schemas and types
+    /// Regenerate the manual's tables, and the npm package's schemas and types
     Codegen,
     /// Regenerate only the page of codes
     Codes,

@@ -5,6 +5,8 @@ mod common;
 mod config_text;
 mod flag_keys;
 mod help;
+#[cfg(test)]
+mod manual;
 mod policy;
 mod run;
 mod setting_flags;

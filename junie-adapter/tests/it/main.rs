@@ -16,6 +16,9 @@ mod doctor;
 mod endings;
 mod files;
 mod guards;
+// It needs util-linux's `script`, and Landlock.
+#[cfg(target_os = "linux")]
+mod guide;
 mod handlers;
 mod history;
 mod input;

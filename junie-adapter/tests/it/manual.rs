@@ -1,5 +1,5 @@
-//! Every example and link in the manual. Those in Rust are doctests, and the workflows have a
-//! module of their own.
+//! Every example and link in the manual. Those in Rust are doctests, and the workflows and the
+//! guide have modules of their own.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -63,6 +63,8 @@ fn examples(language: &str) -> Vec<Example> {
 /// A project with the files that the examples name.
 fn furnished() -> World {
     let script = Script::new().session().tool(ToolCall::read("junie.yaml"));
+    // `undo` needs something to take back.
+    let script = script.tool(ToolCall::write("notes.txt", "text"));
     let world = World::new(script.finish(r#"{"approved": true}"#));
     let mut json = examples("json").into_iter();
     let profile = json.find(|example| example.text.contains("baseUrl"));
@@ -108,7 +110,9 @@ fn each_shell_example_runs() {
 
 #[test]
 fn each_console_example_prints_what_it_shows() {
-    for example in examples("console") {
+    let mut examples = examples("console");
+    examples.retain(|example| !example.page.ends_with("guide.md"));
+    for example in examples {
         let (line, shown) = example.text.split_once('\n').unwrap();
         let ran = bash(&furnished(), line.strip_prefix("$ ").unwrap());
         assert_eq!(ran.ok().stdout, shown);
