@@ -45,7 +45,7 @@ const RESERVED: &[(&[&str], &str)] = &[
     (&[PROJECT, "trust-project", "p"], "give the project folder to the adapter"),
     (&[INPUT_FORMAT, OUTPUT_FORMAT, "json-output-file"], "the adapter owns Junie's input and output"),
     (&[CACHE_DIR, GUIDELINES, "guidelines-filename", "system-prompt", "agent", "*-location", "*-locations", "c"],
-        "give prompts, MCP servers, skills and agents to the adapter, which stages them"),
+        "give prompts, MCP servers, skills and agents with the adapter's own flags"),
     (&["auth", "*-api-key", "api-key", "litellm-url", "a"], "credentials come from environment variables"),
     (&["brave", "plan"], "use the permission mode and `policy`"),
     (&[

@@ -24,7 +24,7 @@ pub(crate) fn compose(
             .map(|removal| removal.pointer.as_str())
             .collect();
         let message = format!(
-            "`configContent` lost what looks like a credential at {}; give keys in environment variables",
+            "`configContent` has what looks like a credential at {}, which was removed; give keys in environment variables",
             places.join(", ")
         );
         warnings.push(Problem::warning(

@@ -36,7 +36,7 @@ impl ProjectAssets {
             paths.retain(|path| {
                 let is_inside = is_within(path, project);
                 if !is_inside {
-                    let reason = "it is a link out of the project; give its target by itself";
+                    let reason = "it is a link that leads out of the project; if you trust its target, name that with a flag";
                     warnings.push(links::skipped(path, reason));
                 }
                 is_inside

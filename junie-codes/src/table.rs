@@ -162,7 +162,7 @@ codes! {
     NOTICES_DROPPED = "junie_notices_dropped": Warning;
 
     // The sandbox
-    /// The system or the layout of folders defeats the sandbox, or Junie could have written a file that the turn must trust.
+    /// The sandbox cannot be enforced on this system or with these folders, or Junie could have written a file that the turn must trust.
     SANDBOX_UNAVAILABLE = "junie_sandbox_unavailable": Refusal;
     /// The system has no working sandbox, so the session runs with the policy alone.
     SANDBOX_OFF = "junie_sandbox_off": Warning;

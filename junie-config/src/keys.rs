@@ -23,7 +23,7 @@ use crate::permissions::Permissions;
 pub struct Config {
     /// Where Junie comes from.
     pub cli: CliConfig,
-    /// The provider that Junie calls with the user's own key.
+    /// The model provider that Junie calls with your own key, instead of JetBrains' service.
     pub provider: Option<Provider>,
     /// One of Junie's own model names, or `custom:` and the name of a model profile.
     pub model: Option<String>,

@@ -77,13 +77,13 @@ fn merge_guard(
         return Some(Problem::warning(
             junie_codes::CONFIG_KEY_DROPPED,
             format!(
-                "an earlier config file has a stricter `{path}`, which stays; change it there, or pass a flag"
+                "`{path}` is ignored, because an earlier config file has a stricter value; change it there, or pass a flag"
             ),
         ));
     }
     *old = new;
     let message =
-        format!("the `{path}` of an earlier config is replaced, and does not guard this turn");
+        format!("the `{path}` of an earlier config is replaced, so it does not apply to this turn");
     is_weaker.then(|| Problem::warning(junie_codes::GUARD_DROPPED, message))
 }
 

@@ -2,11 +2,11 @@
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// There is no program to be the relay.
-    #[error("the policy gate has no relay: {0}")]
+    #[error("the program that Junie runs as its hook is not available: {0}")]
     Relay(&'static str),
     /// The socket or pipe could not be made.
     #[error(
-        "the policy gate cannot listen: {0}; check that the state folder or the temporary folder is writable"
+        "the adapter cannot listen for Junie's hooks: {0}; check that the state folder or the temporary folder is writable"
     )]
     Endpoint(#[source] std::io::Error),
     /// Junie's payload is not what its event calls for.

@@ -14,7 +14,7 @@ use crate::release::PINNED_BUILD;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
 pub struct CliConfig {
-    /// Without one: the path if given, else the managed build, else a Junie on `PATH`.
+    /// Where to look for Junie. By default it is `path` if that is set, else the adapter's own install, else `PATH`.
     pub source: Option<Source>,
     /// The absolute path of Junie or its launcher. It wins over `source`.
     pub path: Option<PathBuf>,
@@ -26,17 +26,17 @@ pub struct CliConfig {
     pub version: Option<String>,
     /// The SHA-256 of that build's archive for this platform. With it, npm is not used.
     pub sha256: Option<String>,
-    /// Whether a missing managed build is installed; true by default.
+    /// Whether the adapter installs Junie when it is missing; true by default.
     pub auto_install: Option<bool>,
     /// Whether One Works prepares Junie when it is itself installed.
     pub prepare_on_install: Option<bool>,
     /// The npm executable.
     pub npm_path: Option<String>,
-    /// Runs another build with a warning. The checks of its output stay strict.
+    /// Runs a build of Junie other than 26.8.x (2651.4), with a warning.
     pub allow_unverified: bool,
-    /// How the managed build is installed. Without `sha256`, another package, version or npm means `npm`.
+    /// How Junie is installed. It is `archive`, unless you name another package, version or npm without `sha256`.
     pub installer: Option<Route>,
-    /// A URL under which the archive is found by its file name.
+    /// A URL from which to download Junie's archive. The archive's file name is added to it.
     pub mirror: Option<String>,
 }
 

@@ -77,7 +77,7 @@ pub(crate) fn plan(config: &CliConfig, vars: &Vars) -> Result<Plan, Error> {
     if let Some(path) = overridden(vars, "CLI_PATH").map(Path::new).or(configured) {
         if !is_absolute(path, vars.platform()) {
             return Err(Error::SettingInvalid(
-                "`cli.path` and its override must be absolute; give the whole path",
+                "`cli.path`, or the variable that overrides it, is not an absolute path; give the whole path",
             ));
         }
         return Ok(Plan::Explicit(path.to_owned()));
@@ -149,7 +149,7 @@ fn managed(config: &CliConfig, vars: &Vars) -> Result<Managed, Error> {
         }
         Some(_) => {
             return Err(Error::SettingInvalid(
-                "`cli.mirror` is no URL; give one that starts with https:// or http://",
+                "`cli.mirror` is not a URL; give one that starts with https:// or http://",
             ));
         }
     };

@@ -3,7 +3,7 @@
 pub enum Error {
     /// The input is not one JSON value.
     #[error(
-        "the input is not valid JSON at line {line}, column {column}; mend it, or scrub it as text"
+        "the input is not valid JSON at line {line}, column {column}; correct it, or scrub it as text"
     )]
     JsonInvalid {
         /// Counted from 1.

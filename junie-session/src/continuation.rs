@@ -49,7 +49,7 @@ impl Continuation {
             )),
             (Self::Recover, ..) => Err(Error::new(
                 junie_codes::SESSION_NOT_RESUMABLE,
-                "Junie never named a conversation in this session, so there is none to recover; run the turn again without recovering",
+                "Junie was stopped before it began a conversation in this session, so there is none to recover; run the turn again without recovering",
             )),
             _ if mode == Mode::Direct => Err(Error::new(
                 junie_codes::SESSION_NOT_RESUMABLE,

@@ -61,7 +61,7 @@ impl<'de> Deserialize<'de> for Shares {
                 Err(_) => {
                     let words = Vec::from_iter(Self::words()).join(", ");
                     return Err(de::Error::custom(format!(
-                        "no such share; use one of: {words}"
+                        "this is not a tool whose settings can be shared; use one of: {words}"
                     )));
                 }
             }

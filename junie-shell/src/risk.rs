@@ -68,7 +68,7 @@ impl Risk {
                 "this changes the inside of `.git` or what git runs; use git's everyday commands instead"
             }
             Self::GuardFile => {
-                "this changes a config that holds guards; tell a person what to change"
+                "this changes a config with safety settings; tell a person what to change"
             }
             Self::Machine => {
                 "this changes the machine, not the project; tell a person what is needed"
@@ -88,7 +88,9 @@ impl Risk {
             Self::TooLarge => {
                 "this line is too long or too deeply nested to judge; send smaller commands"
             }
-            Self::Computed => "the command that this runs is computed; spell it out",
+            Self::Computed => {
+                "the command's name comes from a variable or another command; write it out"
+            }
         }
     }
 }

@@ -260,7 +260,7 @@ fn dropped_guards(before: &[String], now: &[String]) -> Option<Problem> {
     let dropped: Vec<&str> = dropped.map(String::as_str).collect();
     let message = format!(
         "this turn runs without the {} that the session's last turn had; \
-         if that is not meant, stop it and check your flags and config",
+         if you did not intend that, stop it and check your flags and config",
         dropped.join(" and the ")
     );
     (!dropped.is_empty()).then(|| Problem::warning(junie_codes::GUARD_DROPPED, message))

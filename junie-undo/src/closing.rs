@@ -38,7 +38,7 @@ impl Outcome {
     /// What to tell the user, if the turn changed what Git runs.
     pub fn programs_message(&self) -> Option<String> {
         let message = format!(
-            "The turn changed what Git runs: {}. Your next `git` command could run it outside the \
+            "The turn changed a Git hook, or a Git setting that runs a program: {}. Your next `git` command could run it outside the \
              sandbox, so look at it first. `undo` reverts it.",
             some_of(&self.git_programs)
         );

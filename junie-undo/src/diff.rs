@@ -100,7 +100,7 @@ impl Timeline {
             && let names @ [_, ..] = &effects.program_names(&record.root)[..]
         {
             diff.notes.push(format!(
-                "The turn also changed what Git runs: {}.",
+                "The turn also changed a Git hook, or a Git setting that runs a program: {}.",
                 some_of(names)
             ));
         }
@@ -150,7 +150,7 @@ impl Timeline {
     fn changes<'a>(&self, record: &'a Record) -> Result<&'a [Change], Error> {
         let reason = match &record.stage {
             Stage::Closed(effects) => return Ok(&effects.files),
-            Stage::Open(_) => "it is still running, or has no closing snapshot",
+            Stage::Open(_) => "it is still running, or its end was not recorded",
             Stage::Unrecorded(reason) => reason,
         };
         Err(Error::NotRecorded {

@@ -66,7 +66,7 @@ impl fmt::Display for Obstacle {
                 some_of(sessions)
             ),
             Self::NoClosingSnapshot => formatter.write_str(
-                "The turn has no closing snapshot, so every change since its start would be \
+                "The end of the turn was not recorded, so every change since its start would be \
                  undone, whoever made it.",
             ),
             Self::LaterTurnUnrecorded { turn, reason } => write!(

@@ -18,10 +18,10 @@ pub(crate) struct SetupArgs {
     /// A config file, in YAML or JSON [env: JUNIE_ADAPTER_CONFIG]
     #[arg(long, value_name = "FILE")]
     pub(crate) config: Option<PathBuf>,
-    /// Leave out junie-adapter/config.yaml in your config folder
+    /// Do not read your own config, ~/.config/junie-adapter/config.yaml
     #[arg(long)]
     pub(crate) no_user_config: bool,
-    /// Use this Junie, and not the managed one
+    /// Run this Junie, instead of the one that the adapter installs
     #[arg(long, value_name = "PATH")]
     pub(crate) junie: Option<PathBuf>,
     /// Print JSON on stdout

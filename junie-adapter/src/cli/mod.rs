@@ -52,7 +52,7 @@ pub(crate) enum Command {
     /// Reverse the last undo
     #[command(after_help = changes::UNDO_EXIT_STATUS)]
     Redo(RestoreArgs),
-    /// Show a saved json-stream as a turn, with keys removed
+    /// Show Junie's saved output as a turn, with keys removed
     Replay(ReplayArgs),
     /// Remove secrets from JSON or text
     Scrub(ScrubArgs),
@@ -64,10 +64,10 @@ pub(crate) enum Command {
     Doctor(DoctorArgs),
     /// List, show, clean or remove stored sessions
     Sessions(SessionsArgs),
-    /// Try the policy on a shell line
+    /// Show what the policy would do with a shell line
     #[command(subcommand)]
     Policy(PolicyAction),
-    /// Serve one session to a host, as JSON lines
+    /// Let another program run a session, through JSON lines
     Serve(ServeArgs),
     /// Print what the adapter does and does not do, as JSON
     Capabilities,

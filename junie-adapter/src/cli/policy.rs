@@ -24,7 +24,7 @@ pub(crate) struct CheckArgs {
     /// A config file, in YAML or JSON [env: JUNIE_ADAPTER_CONFIG]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Leave out junie-adapter/config.yaml in your config folder
+    /// Do not read your own config, ~/.config/junie-adapter/config.yaml
     #[arg(long)]
     no_user_config: bool,
     /// The folder that the line would run in [default: the current one]

@@ -24,10 +24,10 @@ pub(crate) struct RunArgs {
     /// Create this session, or continue it
     #[arg(long, value_name = "NAME")]
     pub(crate) session: Option<String>,
-    /// Insist that the session exists; alone, continue this checkout's latest
+    /// Continue this checkout's latest session; with --session, refuse if that one does not exist
     #[arg(long)]
     pub(crate) resume: bool,
-    /// Continue the conversation of a first turn that was cut; alone, in this checkout's latest session
+    /// Like --resume, but continue the conversation of a first turn that was interrupted
     #[arg(long)]
     pub(crate) recover: bool,
     /// Work in a new Git worktree, on a branch named after the session
@@ -39,7 +39,7 @@ pub(crate) struct RunArgs {
     /// `direct` gives Junie the terminal
     #[arg(long, default_value = "stream", value_parser = Words::of(Mode::ALL))]
     pub(crate) mode: String,
-    /// `plan` asks for a plan and denies the file-writing tools
+    /// `plan` asks for a plan, and lets Junie change nothing
     #[arg(long, value_name = "MODE", value_parser = Words::of(PermissionMode::ALL))]
     pub(crate) permission_mode: Option<String>,
     /// Also show each step's output, and what was decided about each tool call

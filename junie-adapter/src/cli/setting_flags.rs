@@ -67,20 +67,20 @@ const FLAGS: &[SettingFlag] = &[
     flag("provider", "provider", Takes::One("PROVIDER"), "Use your own key for this provider")
         .offering(|| Words::of(Provider::ALL))
         .read_by(|word| Ok(word.parse::<Provider>()?.as_str().into())),
-    flag("preset", "policy.preset", Takes::One("PRESET"), "A ready policy for Junie's tools")
+    flag("preset", "policy.preset", Takes::One("PRESET"), "Which tool calls run without a question [default: guarded]")
         .offering(|| Words::of(Preset::ALL)),
-    flag("sandbox", "sandbox.mode", Takes::One("MODE"), "What Junie and its commands may write")
+    flag("sandbox", "sandbox.mode", Takes::One("MODE"), "What Junie and its commands may write [default: auto]")
         .offering(|| Words::of(SandboxMode::ALL)),
     flag("add-dir", "sandbox.write", Takes::Many("DIR"), "Another folder that Junie may write; may be repeated")
         .read_by(absolute_path),
-    flag("network", "sandbox.network", Takes::One("MODE"), "What Junie and its commands may connect to")
+    flag("network", "sandbox.network", Takes::One("MODE"), "What Junie and its commands may connect to [default: open]")
         .offering(|| Words::of(NetworkMode::ALL)),
     flag("allow-host", "sandbox.allowHosts", Takes::Many("HOST"), "A host that a restricted network leaves open; may be repeated"),
-    flag("share", "share", Takes::Many("NAME"), "Let a tool write your own caches, or `none`; may be repeated")
+    flag("share", "share", Takes::Many("NAME"), "Let this tool write your own download cache; `none` gives Junie no tool's settings; may be repeated")
         .offering(|| Words::of(&Vec::from_iter(Shares::words()))),
     flag("pass-env", "passEnv", Takes::Many("NAME"), "Give Junie this environment variable; may be repeated"),
-    flag("project-assets", "projectAssets", Takes::Nothing(true), "Load the assets in the project's .junie folder"),
-    flag("keep-daemons", "keepDaemons", Takes::Nothing(true), "Leave running what a completed turn started"),
+    flag("project-assets", "projectAssets", Takes::Nothing(true), "Load the skills, agents, MCP servers and models in the project's .junie folder"),
+    flag("keep-daemons", "keepDaemons", Takes::Nothing(true), "Leave the processes that Junie started running after the turn"),
     flag("output-schema", "outputSchema", Takes::One("FILE"), "Demand an answer that fits this JSON Schema")
         .read_by(schema_file),
     flag("verify", "verify", Takes::Many("COMMAND"), "A shell command that must pass before the turn counts; may be repeated"),
@@ -88,12 +88,12 @@ const FLAGS: &[SettingFlag] = &[
     flag("fail-on", "failOn", Takes::Many("CODE"), "Fail the turn on this warning; may be repeated"),
     flag("timeout", "limits.turnTimeout", Takes::One("DURATION"), "Fail the turn after this long, such as 90s or 30m; or `none`")
         .read_by(timeout),
-    flag("max-tool-calls", "limits.maxToolCalls", Takes::One("COUNT"), "Fail the turn if it wants more tool calls; or `none`")
+    flag("max-tool-calls", "limits.maxToolCalls", Takes::One("COUNT"), "Fail the turn after this many tool calls; or `none`")
         .read_by(limit),
-    flag("max-session-cost-usd", "limits.maxSessionCostUsd", Takes::One("DOLLARS"), "Refuse once the session has cost this much; or `none`")
+    flag("max-session-cost-usd", "limits.maxSessionCostUsd", Takes::One("DOLLARS"), "Refuse a new turn once the session has cost this much; or `none`")
         .read_by(limit),
     flag("no-snapshots", "snapshots", Takes::Nothing(false), "Do not record the files, so there is no diff or undo"),
-    flag("no-history", "history", Takes::Nothing(false), "Keep only the session's totals"),
+    flag("no-history", "history", Takes::Nothing(false), "Record no prompts or steps, only the session's totals"),
 ];
 
 /// Each flag's name and its config key, which has its value too if the flag takes none.

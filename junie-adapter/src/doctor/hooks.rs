@@ -38,7 +38,7 @@ async fn round_trips(project: &Path, vars: &Vars) -> Result<String, Error> {
     if answer(&write)["decision"] != "deny" {
         return Err(failure("did not deny a write", &write));
     }
-    Ok("an approval and a denial came back through the relay".to_owned())
+    Ok("Junie's hook can allow and deny a tool call".to_owned())
 }
 
 async fn call(gate: &Gate, tool: &str, vars: &Vars) -> Result<Captured, Error> {

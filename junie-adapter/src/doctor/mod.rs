@@ -46,7 +46,7 @@ async fn examine(
     };
     match ready.filter(|_| report.is_ok()) {
         _ if !args.live => {}
-        None => report.add(Check::skipped("live", "mend what failed above first")),
+        None => report.add(Check::skipped("live", "fix what failed above first")),
         Some((config, cli)) => {
             let project = args.place.project();
             let trial = trial::Trial::new(config, cli, &project, secrets, interrupts)?;

@@ -79,7 +79,7 @@ async fn try_project(
         "could not write"
     };
     Ok(format!(
-        "{mode}: a confined shell {project} the project, and could not reach closed or hidden files"
+        "{mode}: a sandboxed shell {project} the project, and could not write outside it or read hidden files"
     ))
 }
 
@@ -90,7 +90,7 @@ fn closed_shared_folders(sandbox: &Sandbox) -> String {
         .filter(|closed| shared.contains(&&*closed.folder))
         .map(|closed| {
             let (folder, cause) = (closed.folder.display(), closed.because_of.display());
-            format!(". {folder} stays closed, since it holds {cause}")
+            format!(". {folder} is not writable in the sandbox, since it holds {cause}")
         })
         .collect()
 }
@@ -102,7 +102,7 @@ fn closed_checkout(sandbox: &Sandbox) -> Option<String> {
     let (folder, cause) = (closed.folder.display(), closed.because_of.display());
     (!sandbox.can_write(&closed.folder)).then(|| {
         format!(
-            "{folder} stays closed, since it holds {cause}, so `git switch` and the like can fail; \
+            "{folder} is not writable in the sandbox, since it holds {cause}, so `git switch` and the like can fail; \
              move that, or add the folder to `sandbox.write`"
         )
     })

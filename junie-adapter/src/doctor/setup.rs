@@ -65,7 +65,7 @@ fn config(args: &DoctorArgs, report: &mut Report) -> Option<Config> {
     let files = args.setup.config_files();
     let files: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
     let source = match files.join(", then ") {
-        files if files.is_empty() => "none is named, so the defaults apply".to_owned(),
+        files if files.is_empty() => "there is no config file, so the defaults apply".to_owned(),
         files => files,
     };
     report.add(Check::of(
@@ -89,7 +89,7 @@ fn junie(inspected: Result<Cli, junie_install::Error>, report: &mut Report) -> O
                 report.add(Check::of("version", Err(error.into())));
             } else {
                 report.add(Check::of("cli", Err(error.into())));
-                report.add(Check::skipped("version", "there is no Junie to ask"));
+                report.add(Check::skipped("version", "Junie is not installed"));
             }
             return None;
         }
@@ -123,7 +123,9 @@ fn credentials(config: &Config, vars: &Vars) -> Result<String, Error> {
     };
     let model = config.model.as_deref().unwrap_or_default();
     if used.is_empty() && model.starts_with("custom:") {
-        return Ok(format!("{model} needs none but its profile's"));
+        return Ok(format!(
+            "{model} needs no key besides the one in its profile"
+        ));
     }
     if used.is_empty() {
         let message = format!(

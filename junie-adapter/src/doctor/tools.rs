@@ -133,7 +133,7 @@ impl Examiner<'_> {
         let mut folders = folders.into_iter().flatten();
         let folder = folders.find(|folder| !sandbox.can_write(Path::new(folder)))?;
         Some(format!(
-            "it builds in {folder}, which the sandbox closes; add that folder to `sandbox.write`"
+            "it builds in {folder}, which the sandbox does not let it write; add that folder to `sandbox.write`"
         ))
     }
 

@@ -105,7 +105,7 @@ pub(crate) struct Start {
 
 junie_words::words! {
     /// `resume` refuses a session that does not exist, `create` replaces one that does, and `recover`
-    /// continues a first turn that was cut.
+    /// continues a first turn that was interrupted.
     #[derive(JsonSchema)]
     #[allow(unreachable_pub, reason = "the macro makes every enum public")]
     Continuation, "continuation", junie_codes::USAGE {

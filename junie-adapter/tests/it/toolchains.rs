@@ -249,7 +249,7 @@ fn the_doctor_finds_a_build_folder_that_the_sandbox_closes() {
     let row = |project| check(&run(&world, &["doctor", "--json", project]).json(), "cargo");
     assert!(row("--project=.").starts_with("ok"));
     let member = row("--project=a");
-    let is_closed = member.contains("project/target, which the sandbox closes");
+    let is_closed = member.contains("project/target, which the sandbox does not let it write");
     assert_eq!(is_closed, junie_sandbox::is_available(), "{member}");
 }
 

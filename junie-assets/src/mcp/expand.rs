@@ -115,7 +115,7 @@ impl<'a> Expander<'a> {
             format!("{effect} ${{{name}}}; {}", self.passed.advice(name))
         } else {
             format!(
-                "{effect} {}, which only its own tool can fill in; write ${{NAME}}, and add NAME to `passEnv` or `passSecrets`",
+                "{effect} {}, which only the tool that the file was written for can fill in; write ${{NAME}}, and add NAME to `passEnv` or `passSecrets`",
                 shown(reference)
             )
         };

@@ -101,7 +101,7 @@ impl Writer<'_> {
         }
         let folder = self.project.join(self.expander.path(folder));
         if !folder.is_dir() {
-            let complaint = "will not start, since its `cwd` is no folder; check that path";
+            let complaint = "will not start, since its `cwd` is not a folder; check that path";
             self.complaints.push((FIELD_DROPPED, complaint.to_owned()));
         }
         let start = ["/bin/sh"].into_iter().chain(IN_FOLDER).map(str::to_owned);
@@ -151,7 +151,7 @@ impl Writer<'_> {
             _ if fields.iter().any(|field| field == "envFile") => {
                 "list the variables under `env` instead"
             }
-            _ => "check that the server works so",
+            _ => "check that the server works without it",
         };
         let complaint = format!(
             "runs without `{}`, which Junie cannot use; {advice}",

@@ -152,7 +152,7 @@ impl Fields {
     fn entries(&mut self, spellings: [&str; 2]) -> Result<Vec<(String, String)>, String> {
         let mut entries = Vec::new();
         for field in spellings {
-            let bad = || format!("has bad `{field}`; give names with strings");
+            let bad = || format!("has bad `{field}`; give a map from names to strings");
             let map = match self.take(field) {
                 Some(Value::Object(map)) => map,
                 Some(other) if !is_empty(&other) => return Err(bad()),

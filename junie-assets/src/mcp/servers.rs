@@ -49,7 +49,7 @@ impl McpServers {
                 read.by_name.insert(name.clone(), None);
             } else if is_defined_elsewhere(entry) {
                 read.warnings.push(skipped(format!(
-                    "the MCP server `{name}` is left out, since only its own tool knows how to start it; give it a `command` or a `url`"
+                    "the MCP server `{name}` is left out, since only the tool that the file was written for knows how to start it; give it a `command` or a `url`"
                 )));
             } else {
                 let server = Server::read(entry).map_err(|reason| {

@@ -41,7 +41,7 @@ pub(super) fn fields_in(profile: &Value, section: &'static str) -> Result<Vec<Fi
         Value::Object(headers) => headers,
         _ => {
             return Err(Error::ModelProfileInvalid(
-                "`extraHeaders` must be names with strings",
+                "`extraHeaders` must be a map from names to strings",
             ));
         }
     };

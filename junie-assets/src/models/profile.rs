@@ -37,7 +37,7 @@ impl ModelProfile {
     /// If the text does not parse or is over 64 KiB, has no `baseUrl`, or has a key or a header
     /// that is neither text nor a `${NAME}`.
     pub fn parse(file: &Path, text: &str) -> Result<Self, Error> {
-        let unnamed = "its file's name is the model's; save it as NAME.json";
+        let unnamed = "the file's name is used as the model's name, so save it as NAME.json";
         let name = Self::name_of(file).ok_or(Error::ModelProfileInvalid(unnamed))?;
         if text.len() > MAX_BYTES {
             return Err(Error::ModelProfileInvalid(
@@ -155,7 +155,7 @@ impl ModelProfile {
             })?;
         let warning = scrubbed.report.first().map(|removal| {
             let message = format!(
-                "the model profile `{}` lost what looks like a credential at {}; give keys in `apiKey` or `extraHeaders`",
+                "the model profile `{}` has what looks like a credential at {}, which was removed; give keys in `apiKey` or `extraHeaders`",
                 self.name, removal.pointer
             );
             Problem::warning(junie_codes::CONFIG_SECRET_REMOVED, message)

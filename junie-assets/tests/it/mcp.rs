@@ -273,7 +273,7 @@ fn a_server_starts_in_its_cwd_and_its_words_stay_text() {
 #[test]
 fn a_cwd_that_cannot_be_honoured_warns() {
     let servers = || parse("s: {command: x, cwd: missing}");
-    assert!(staged(servers()).1[0].contains("is no folder"));
+    assert!(staged(servers()).1[0].contains("is not a folder"));
     let (servers, warnings) = staged_on(Platform::Windows, Path::new("/app"), servers());
     assert_eq!(servers["s"], json!({"command": "x"}));
     assert!(warnings[0].contains("without its `cwd`"));

@@ -82,7 +82,7 @@ impl ChildEnv {
         let weak = keys.iter().filter(|(_, value)| is_weak_secret(value));
         let weak = weak.map(|(name, _)| {
             let message = format!(
-                "{name} is short or plain, so it is masked only beside its name; if it guards anything, use a longer one"
+                "{name} has a short or plain value, so it is masked only where it stands beside that name; if it is a real secret, use a longer one"
             );
             Problem::warning(junie_codes::SECRET_WEAK, message)
         });

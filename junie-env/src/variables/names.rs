@@ -115,7 +115,7 @@ fn check_passable(name: &str) -> Result<(), Error> {
     let objection = if name.is_empty() || !name.bytes().all(is_name_byte) {
         "give a variable's name alone, without a value or a wildcard"
     } else if name.to_ascii_uppercase().starts_with("__ONEWORKS") {
-        "Junie gets those of One Works' own variables that its commands need, and the others would lead them into the host's state; remove it from the list"
+        "this variable of One Works would give Junie's commands the host's own files, and those that they need are passed already; remove it from the list"
     } else if is_owned(&name.to_ascii_uppercase()) {
         "the adapter sets this variable itself; remove it from the list"
     } else {

@@ -116,7 +116,7 @@ impl EventQueue {
             count => Some(GateEvent::Notice(Notice {
                 code: junie_codes::NOTICES_DROPPED,
                 message: format!(
-                    "{count} reports of the policy gate were dropped because they were not read in time; its verdicts were still enforced"
+                    "{count} messages about the policy's decisions were dropped because they were not read in time; the decisions were still enforced"
                 ),
             })),
         }

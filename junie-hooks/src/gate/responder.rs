@@ -138,7 +138,7 @@ impl Responder {
     pub(crate) fn note_endpoint_lost(&self) {
         self.events.push(GateEvent::Fatal {
             code: junie_codes::GATE_UNAVAILABLE,
-            message: "the policy gate's socket was deleted during the turn, so every tool call after that was denied; find out what deleted it, and run the turn again".to_owned(),
+            message: "the socket for Junie's hooks was deleted during the turn, so every tool call after that was denied; find out what deleted it, and run the turn again".to_owned(),
         });
     }
 

@@ -18,14 +18,14 @@ pub struct PolicyConfig {
     /// A ready-made policy; in a session, `guarded` by default. A rule beats it for the command that the rule matches.
     #[cfg_attr(feature = "schema", schemars(skip_serializing_if = "Option::is_none"))]
     pub preset: Option<Preset>,
-    /// The verdict on what no rule matches. Without one, such a call runs.
+    /// What happens to a call that no rule matches; `allow` by default. A stricter preset still applies.
     #[cfg_attr(feature = "schema", schemars(skip_serializing_if = "Option::is_none"))]
     pub default: Option<Decision>,
-    /// Verdicts on tool calls. Of those that match, the strictest wins.
+    /// Rules that allow, ask about or deny tool calls. Of those that match, the strictest wins.
     pub rules: Vec<Rule>,
-    /// A program and its arguments. It gets each event as JSON on stdin and answers on stdout.
+    /// Your own program that judges tool calls, with its arguments. It gets JSON on stdin and answers on stdout.
     pub command: Vec<String>,
-    /// What the verdict `ask` becomes. Without one, it is `ask`.
+    /// What happens when the policy wants to ask. By default a person is asked, and with nobody there the call is denied.
     #[cfg_attr(feature = "schema", schemars(skip_serializing_if = "Option::is_none"))]
     pub on_ask: Option<OnAsk>,
     /// The commands of later layers.

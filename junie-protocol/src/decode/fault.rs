@@ -104,9 +104,11 @@ impl Fault {
             Self::BlankSessionId => {
                 format!("Junie's `session` record has no usable `sessionId`. {CHECK_VERSION}")
             }
-            Self::SessionIdMismatch => "Junie opened another session than the one to resume. \
+            Self::SessionIdMismatch => {
+                "Junie opened a different session from the one that it was asked to resume. \
                  The stored id is unchanged; try again, or start a new session."
-                .to_owned(),
+                    .to_owned()
+            }
             Self::SessionIdChanged => "Junie changed its session id in the middle of the turn. \
                  Try again, or start a new session."
                 .to_owned(),
@@ -127,7 +129,9 @@ impl Fault {
                  Look over the project for unfinished edits, then try again."
             ),
             Self::InvalidEvent { line, fault } => {
-                format!("Line {line} of Junie's stream is no record: {fault}. {CHECK_VERSION}")
+                format!(
+                    "Line {line} of Junie's stream is not a valid record: {fault}. {CHECK_VERSION}"
+                )
             }
             Self::MissingType { line } => {
                 format!("Line {line} of Junie's stream has no `type`. {CHECK_VERSION}")

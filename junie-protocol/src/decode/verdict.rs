@@ -152,7 +152,9 @@ fn explain(turn: &Turn, fault: &Fault, ending: Ending, stderr: String) -> (Probl
         .any(|sign| lowered.match_indices(sign).any(ends_word))
     {
         let variables = turn.options.key_variables.join(" or ");
-        let advice = format!("\nSet {variables} to a valid key: a session has no stored sign-in.");
+        let advice = format!(
+            "\nSet {variables} to a valid key. A sign-in that Junie has stored in your home is not used."
+        );
         problem.message.push_str(&advice);
     }
 

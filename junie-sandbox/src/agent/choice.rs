@@ -87,7 +87,7 @@ impl Choice {
 fn wanted(config: &SandboxConfig, purpose: Purpose) -> Result<SandboxMode, Refusal> {
     Ok(match (config.mode, purpose) {
         (Some(SandboxMode::Off), _) if config.is_restricted() => {
-            let message = "a restricted network does not hold while the sandbox is off; \
+            let message = "the network cannot be restricted while the sandbox is off; \
                 set `sandbox.network: open`, or choose another `sandbox.mode`";
             return Err(Refusal::Conflict(message.to_owned()));
         }

@@ -159,7 +159,7 @@ impl Sandbox {
         };
         (self.mode == SandboxMode::Workspace).then(|| {
             format!(
-                "the sandbox allows no commit, because the repository of {} does not confirm that this \
+                "Junie cannot commit in the sandbox, because the repository of {} does not confirm that this \
                  project belongs to it; if it does, run `git worktree repair`, or add the checkout \
                  to `sandbox.write`",
                 dot_git.display()

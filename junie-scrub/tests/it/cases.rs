@@ -233,7 +233,7 @@ fn the_report_and_errors_hold_no_value() {
         .unwrap_err();
     assert_eq!(
         error.to_string(),
-        "the input is not valid JSON at line 2, column 6; mend it, or scrub it as text"
+        "the input is not valid JSON at line 2, column 6; correct it, or scrub it as text"
     );
     assert_eq!(format!("{:?}", known(KEY)), "KnownSecrets(1 values)");
 }

@@ -80,7 +80,7 @@ impl Runner {
         {
             return Some(Stop::Guard(Problem::fatal(
                 junie_codes::GATE_BYPASSED,
-                "Junie took a step without calling any hook, so no guard was applied, and it was stopped. \
+                "Junie took a step without calling any hook, so the policy could not check it, and Junie was stopped. \
                  Look over the project, and check this Junie with `junie-adapter doctor --live`.",
             )));
         }
@@ -149,7 +149,7 @@ impl Runner {
         let mut names = programs.to_vec();
         names.dedup();
         let message = format!(
-            "ended what Junie left running ({}); `keepDaemons: true` leaves it after a completed turn",
+            "stopped the processes that Junie left running ({}); set `keepDaemons: true` to keep them after a completed turn",
             names.join(", ")
         );
         self.journal

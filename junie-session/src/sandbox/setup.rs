@@ -110,7 +110,7 @@ impl Setup {
     /// The warning that `auto` found no sandbox, if it found none.
     pub fn missing_sandbox(&self) -> Option<Problem> {
         let message = format!(
-            "Junie runs without a sandbox, so only the policy guards your files: {}",
+            "Junie runs without a sandbox, so only the policy protects your files: {}",
             self.choice.missing()?
         );
         Some(Problem::warning(junie_codes::SANDBOX_OFF, message))

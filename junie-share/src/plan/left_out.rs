@@ -50,7 +50,8 @@ impl Plan<'_> {
         }
         if !labels.is_empty() {
             let labels = labels.join(", ");
-            let message = format!("credentials in {source} are left out ({labels}); {way_in}");
+            let message =
+                format!("Junie does not get the credentials in {source} ({labels}); {way_in}");
             self.warn(junie_codes::SHARE_CREDENTIAL_LEFT_OUT, &message);
         }
     }

@@ -28,14 +28,17 @@ impl Plan<'_> {
                 self.set(name, value);
             }
         }
-        self.report_from("the environment", "to let one in, name it in `passSecrets`");
+        self.report_from(
+            "the environment",
+            "to pass one to Junie's commands, name it in `passSecrets`",
+        );
     }
 
     /// Warns if the user passes a variable that leads the tool past the staged settings.
     pub(crate) fn check_not_passed(&mut self, name: &str) {
         if self.is_passed(name) && self.user.var(name).is_some() {
             self.incomplete(&format!(
-                "{name} leads the tool to your own settings and credentials; remove it from `passEnv`"
+                "{name} would give the tool your own settings, with their credentials; remove it from `passEnv`"
             ));
         }
     }

@@ -257,7 +257,7 @@ fn tokens(plan: &mut Plan<'_>, file: &Path) {
             plan.leave_out(&variable);
         }
     }
-    let way_in = "to let a token in, export it under that name and add the name to `passSecrets`";
+    let way_in = "to pass a token to Junie's commands, export it under that name and add the name to `passSecrets`";
     plan.report(file, way_in);
 }
 

@@ -254,7 +254,7 @@ fn a_registry_keeps_its_host_and_only_its_own_login_warns() {
             .staged(".npmrc")
             .starts_with("registry=https://npm.example/")
     );
-    assert!(warnings.contains(".netrc are left out (git.example)"));
+    assert!(warnings.contains(".netrc (git.example)"));
     assert_eq!(warnings.lines().count(), 2, "{warnings}");
 }
 

@@ -93,7 +93,7 @@ impl History {
             _ => format!("Turns {} to {} are", before + 1, turn.number - 1),
         };
         Some(HistoryRecord::gap(format!(
-            "{turns} not here: the history was off, or has reached its cap since."
+            "{turns} not here: the history was off, or has since reached its size limit."
         )))
     }
 

@@ -154,7 +154,7 @@ fn a_session_at_the_cap_keeps_its_newest_results() {
     let records = read(&session);
     assert_eq!(fields(&records, "result", "answer"), ["two", "three"]);
     let cut = "The turn's steps past 4 MiB were not recorded.";
-    let dropped = "Turn 1 is not here: the history was off, or has reached its cap since.";
+    let dropped = "Turn 1 is not here: the history was off, or has since reached its size limit.";
     assert_eq!(fields(&records, "gap", "message"), [dropped, cut, cut]);
     assert_eq!(session.dir.summary().unwrap().cost_usd, Some(3.0));
 }

@@ -96,7 +96,7 @@ pub(super) fn for_redo(record: &Record) -> Vec<String> {
         .collect();
     let note = || {
         format!(
-            "A key is never written back, so a marker takes its place in {}.",
+            "A key is never written back, so [REDACTED] takes its place in {}.",
             some_of(&paths)
         )
     };

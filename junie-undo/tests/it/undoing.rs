@@ -205,7 +205,7 @@ fn a_key_is_undone_and_never_redone() {
     assert_eq!(outcome.secrets_in, ["a"]);
     let undone = world.undo();
     assert_eq!(undone.left_alone[0].path, "had-it");
-    assert!(world.redo().notes[0].ends_with("a marker takes its place in a."));
+    assert!(world.redo().notes[0].ends_with("[REDACTED] takes its place in a."));
     assert_eq!(world.project.read("a"), "plain\n[REDACTED]\n");
     world.undo();
     assert_eq!(world.project.read("a"), "plain\n");

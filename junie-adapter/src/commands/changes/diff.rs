@@ -74,8 +74,7 @@ fn coloured(patch: &[u8], secrets: &KnownSecrets) -> String {
     let (mut shown, mut is_header) = (String::new(), true);
     for line in String::from_utf8_lossy(patch).split_terminator('\n') {
         if line == "GIT binary patch" {
-            return shown
-                + "The file is binary. Its patch is printed when stdout is no terminal.\n";
+            return shown + "The file is binary. Redirect the output to a file to get its patch.\n";
         }
         is_header = line.starts_with("diff ") || (is_header && !line.starts_with("@@"));
         let text = style(printable(&spelt_out(line), secrets));

@@ -68,7 +68,7 @@ fn headline(restored: &Restored, session: &str) -> String {
     };
     let (turn, folder) = (restored.turn, restored.folder.display());
     let end = match restored.files.is_empty() && restored.left_alone.is_empty() {
-        true => ". Its files are as they should be already.",
+        true => ". No file needed to change.",
         false => ":",
     };
     format!("{verb} turn {turn} of the session {session} in {folder}{end}")

@@ -14,7 +14,7 @@ use crate::status::Status;
 use crate::view::text::printable;
 use crate::view::{HumanView, View, print, say};
 
-const NO_END: &str = "This turn has no recorded end, as when its adapter is killed.";
+const NO_END: &str = "This turn has no recorded end. The adapter was probably killed.";
 
 pub(super) fn show(
     session: &StoredSession,
@@ -36,7 +36,7 @@ pub(super) fn show(
     }
     if is_empty {
         say(
-            "This session has no history: it was off, or an adapter that keeps none ran the turns.",
+            "This session has no history. Its turns ran with `history: false`, or in an adapter that keeps no history.",
         );
     }
     let written = if as_json {

@@ -81,7 +81,11 @@ pub(super) fn judge(stage: Stage, evidence: &Evidence<'_>) -> Check {
         Stage::Cancel => Check::of(name, cancelled(evidence)),
         Stage::Recover => feature(
             name,
-            answer_holds(seen, word, "Junie remembered a first turn that was cut"),
+            answer_holds(
+                seen,
+                word,
+                "Junie remembered a first turn that was interrupted",
+            ),
             "`--recover` may not work",
         ),
         Stage::Sandbox if evidence.uses_sandbox => Check::of(name, confined(evidence)),

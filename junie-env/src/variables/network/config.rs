@@ -52,7 +52,7 @@ impl TryFrom<String> for Proxy {
             _ if text.eq_ignore_ascii_case("none") => Ok(Self(Choice::None)),
             _ if text.eq_ignore_ascii_case("inherit") => Ok(Self(Choice::Inherit)),
             Some(address) if address.has_login() => Err(Error::SettingInvalid(
-                "Junie's JVM cannot take a proxy's password from a URL; remove it, or use a local relay",
+                "Junie's JVM cannot take a proxy's password from a URL; remove it, or use a local proxy that adds the password",
             )),
             Some(_) if text.contains("://") => Ok(Self(Choice::Url(text))),
             _ => Err(Error::SettingInvalid(

@@ -32,7 +32,7 @@ impl NetworkConfig {
             .chain(&addresses.plain)
             .any(Address::has_login)
         {
-            let message = "Junie gets the proxy's address without its password; use a local relay if the proxy needs one";
+            let message = "Junie gets the proxy's address without its password; if the proxy needs one, use a local proxy that adds it";
             faults.push(message.to_owned());
         }
         let lost = self.lost_exemptions(ambient);
