@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::Result;
@@ -11,7 +12,8 @@ use super::measure::{Target, process_millis, race, report, versus};
 use super::programs::{adapter, instant_turn};
 use crate::scratch::Scratch;
 
-const DOWNLOAD_MIB: usize = 1024;
+const DOWNLOAD_MIB: u32 = 1024;
+const MIB_AT_10_GBIT: Duration = Duration::from_micros(839);
 
 pub(super) fn entering() -> Result<()> {
     let scratch = instant_turn()?;
@@ -33,9 +35,15 @@ pub(super) fn entering() -> Result<()> {
     Ok(())
 }
 
-/// Loopback is the hardest case, because nothing but the processor limits the direct download.
+/// At full speed the server, the proxy and curl each want a core, and the direct download needs
+/// only two. The other server stands for a fast network.
 pub(super) fn download() -> Result<()> {
-    let server = serve_zeros()?.to_string();
+    download_from("a server at full speed", Duration::ZERO)?;
+    download_from("a server that sends 10 Gbit/s", MIB_AT_10_GBIT)
+}
+
+fn download_from(description: &str, time_per_mib: Duration) -> Result<()> {
+    let server = serve_zeros(time_per_mib)?.to_string();
     let scratch = Scratch::new("release", &json!({}))?;
     // `--noproxy ''` sends even loopback through a proxy, if there is one.
     let prompt = format!(
@@ -50,9 +58,11 @@ pub(super) fn download() -> Result<()> {
         fs::remove_file(scratch.file("seconds"))?;
         Ok(seconds * 1000.0)
     };
-    let (proxied, direct) = race(11, || millis("restricted"), || millis("open"))?;
+    let (proxied, direct) = race(7, || millis("restricted"), || millis("open"))?;
     report(
-        "curl's download of 1 GiB from loopback through the proxy, against a direct one",
+        &format!(
+            "curl's download of 1 GiB through the proxy against a direct one, from {description} on loopback"
+        ),
         direct / proxied,
         "times the speed",
         &versus(proxied, direct),
@@ -61,14 +71,15 @@ pub(super) fn download() -> Result<()> {
     Ok(())
 }
 
-fn serve_zeros() -> Result<SocketAddr> {
+fn serve_zeros(time_per_mib: Duration) -> Result<SocketAddr> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
     let address = listener.local_addr()?;
-    thread::spawn(move || listener.incoming().flatten().try_for_each(send_zeros));
+    let send = move |stream| send_zeros(stream, time_per_mib);
+    thread::spawn(move || listener.incoming().flatten().try_for_each(send));
     Ok(address)
 }
 
-fn send_zeros(mut stream: TcpStream) -> io::Result<()> {
+fn send_zeros(mut stream: TcpStream, time_per_mib: Duration) -> io::Result<()> {
     let head = BufReader::new(&stream).lines().map_while(Result::ok);
     head.take_while(|line| !line.is_empty()).for_each(drop);
     let length = DOWNLOAD_MIB << 20;
@@ -77,5 +88,10 @@ fn send_zeros(mut stream: TcpStream) -> io::Result<()> {
         "HTTP/1.1 200 OK\r\nContent-Length: {length}\r\n\r\n"
     )?;
     let block = vec![0; 1 << 20];
-    (0..DOWNLOAD_MIB).try_for_each(|_| stream.write_all(&block))
+    let start = Instant::now();
+    for sent in 0..DOWNLOAD_MIB {
+        thread::sleep((time_per_mib * sent).saturating_sub(start.elapsed()));
+        stream.write_all(&block)?;
+    }
+    Ok(())
 }
