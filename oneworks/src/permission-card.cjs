@@ -102,7 +102,7 @@ function visible(text) {
 }
 
 /**
- * Whatever is not an option, such as `cancel`, denies this once, and a sentence that the user typed
+ * Whatever is not an option, such as `cancel`, denies this once, and a sentence in its place
  * goes to Junie as the reason. The host stores an answer for the project itself, but the running
  * session has already read its lists.
  * @param {unknown} data

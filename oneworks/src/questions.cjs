@@ -78,14 +78,11 @@ class Questions {
 
 /**
  * @param {unknown} data
- * @returns {HostEvent | undefined} Nothing for a plain denial, which is what has happened anyway.
+ * @returns {HostEvent | undefined} Nothing for a denial, which is what has happened anyway.
  */
 function lateAnswerNotice(data) {
-  const { decision, reason } = readAnswer(data)
-  const closed = 'the question had already closed, so the call was denied and did not run.'
-  if (decision === 'allow') return notice('Too late', `${closed} Ask Junie to try it again.`)
-  // While a card is showing, the host takes whatever the user types for the answer to it.
-  return reason ? notice('Too late', `${closed} Junie did not get your message, so send it again: ${reason}`) : undefined
+  const text = 'the question had already closed, so the call was denied and did not run. Ask Junie to try it again.'
+  return readAnswer(data).decision === 'allow' ? notice('Too late', text) : undefined
 }
 
 module.exports = { Questions, lateAnswerNotice }

@@ -114,6 +114,14 @@ for (const [answer, runs, lasts] of [
   })
 }
 
+test('a sentence as the answer denies the call and reaches Junie', async (t) => {
+  const host = world(t, {}, { ask: ['Bash'] })
+  host.script(calling(bash('touch a')))
+  await host.turn({ ...GO, answers: ['use a branch'] })
+  assert.match(host.record(), /use a branch/)
+  assert(!host.has('a'))
+})
+
 test('an answer may be a list, and anything unknown denies', () => {
   assert.deepEqual(readAnswer([' allow_session ']), { decision: 'allow', scope: 'session' })
   for (const data of [[], '', 'yes', 'allow_', 'allow_forever', undefined]) {

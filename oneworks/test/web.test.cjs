@@ -37,7 +37,6 @@ test('a card that timed out is a denial in the transcript, and the turn complete
 
 for (const [answer, said] of [
   ['allow_once', [/denied and did not run\. Ask Junie/]],
-  ['now fix the tests', [/send it again: now fix the tests$/]],
   ['deny_once', []]
 ]) {
   test(`a run that was started for the late answer "${answer}" ends by itself, as completed`, async (t) => {
@@ -65,14 +64,6 @@ test('a kind of command can be allowed for the session, and that covers no worse
   const { cards } = await host.turn({ ...GO, answers: ['allow_kind', 'deny_once'] })
   assert.deepEqual(cards[0].payload.options[2], { value: 'allow_kind', label: 'Allow every “git push” for this session' })
   assert.deepEqual(cards.map(({ payload }) => payload.question.match(/git push[^\n]*/)[0]), ['git push origin a', 'git push --force'])
-})
-
-test('a sentence typed at a card denies the call and reaches Junie', async (t) => {
-  const host = inWebUi(t, {}, { ask: ['Bash'] })
-  host.script(calling(bash('touch a')))
-  await host.turn({ ...GO, answers: ['use a branch'] })
-  assert.match(host.record(), /use a branch/)
-  assert(!host.has('a'))
 })
 
 test("defaultModel chooses Junie's model, and no event changes the selector", async (t) => {
