@@ -269,8 +269,8 @@ fn dropped_guards(before: &[String], now: &[String]) -> Option<Problem> {
 fn moved(before: Option<&str>, now: &str) -> Option<Problem> {
     let before = before.filter(|before| *before != now)?;
     let message = format!(
-        "this session last ran in {before}, so Junie remembers that code and not {now}; \
-         use another session name if it is another project"
+        "this session last ran in {before} and now runs in {now}, so Junie may remember other code; \
+         if this is a different project, use another session name"
     );
     Some(Problem::warning(junie_codes::SESSION_MOVED, message))
 }
