@@ -165,11 +165,12 @@ impl Preparation {
             memory: claim.memory,
         };
         let number = self.records.summary().turns + 1;
+        // First, so that no kill can leave a recorded turn that the janitor does not know of.
+        if let Some(janitor) = &janitor {
+            janitor.close_turn_later(number);
+        }
         let mut snapshots = Snapshots::begin(&settings, &self.facts, number, keys);
         snapshots.tell_of_restores(&mut self.plan, self.task.text.as_deref());
-        janitor
-            .iter()
-            .for_each(|janitor| janitor.close_turn_later(number));
         let staged = self.plan.staging.stage(&settings.dir, project, keys)?;
         self.plan.set_paths(&settings, &staged);
         self.facts.setup.add_assets(&staged.sources)?;
