@@ -10,7 +10,7 @@ use junie_scrub::Scrub;
 
 use crate::continuation::{Past, Start};
 use crate::memory::Memory;
-use crate::network::NetworkPlan;
+use crate::network::{NetworkPlan, unused_allow_lists};
 use crate::redactor::Redactor;
 use crate::sandbox::{Sandbox, Setup};
 use crate::settings::Settings;
@@ -142,6 +142,7 @@ fn warnings(task: &Task, settings: &Settings, memory: &Memory, facts: &Facts) ->
         warnings.extend_from_slice(config.warnings());
         warnings.extend(unread_permissions(settings));
         warnings.extend(unchosen_profile(settings));
+        warnings.extend(unused_allow_lists(&config.sandbox));
     }
     if !facts.past.has_folder {
         warnings.extend(facts.setup.missing_sandbox());

@@ -112,10 +112,11 @@ fn a_blocked_host_warns_once_with_the_flag_that_allows_it() {
 }
 
 #[test]
-fn the_network_is_open_by_default() {
+fn the_network_is_open_by_default_and_an_allowed_host_alone_warns_of_that() {
     let world = world(&[format!("direct {}", server())]);
-    world.turn(&["go"]).ok();
+    let ran = world.turn(&["--allow-host=docs.example.org", "go"]).ok();
     assert_eq!(results(&world), ["open"]);
+    assert_eq!(ran.codes(false), ["junie_config_key_dropped"]);
 }
 
 #[test]

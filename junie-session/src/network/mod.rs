@@ -3,4 +3,4 @@
 mod plan;
 mod watcher;
 
-pub(crate) use plan::{NetworkPlan, Restriction};
+pub(crate) use plan::{NetworkPlan, Restriction, unused_allow_lists};

@@ -7,8 +7,8 @@ use junie_env::{ChildEnv, Vars};
 use junie_hooks::{Gate, OnAsk};
 use junie_network::{Fence, HostRule, Rules, Upstream};
 use junie_process::Confinement;
-use junie_protocol::PermissionMode;
-use junie_sandbox::Sandbox;
+use junie_protocol::{PermissionMode, Problem};
+use junie_sandbox::{Sandbox, SandboxConfig};
 use junie_share::Shared;
 use secrecy::ExposeSecret;
 
@@ -125,6 +125,15 @@ impl Restriction {
     pub(crate) fn explain(error: junie_process::Error) -> Error {
         Fence::refusal(&error).map_or_else(|| error.into(), refusal)
     }
+}
+
+/// Whoever allows a host expects the others to be closed.
+pub(crate) fn unused_allow_lists(config: &SandboxConfig) -> Option<Problem> {
+    let has_lists = !(config.allow_hosts.is_empty() && config.allow_sockets.is_empty());
+    let message = "the network is open, so the allowed hosts and sockets have no effect; to close \
+        all others, pass `--network restricted` or set `sandbox.network: restricted`";
+    (has_lists && config.network.is_none())
+        .then(|| Problem::warning(junie_codes::CONFIG_KEY_DROPPED, message))
 }
 
 /// The user's own proxy for `url`.
