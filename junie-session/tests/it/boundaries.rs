@@ -11,7 +11,7 @@ use junie_session::args::ArgPolicy;
 use junie_session::env::Vars;
 use junie_session::protocol::{Operation, Problem};
 use junie_session::scrub::Scrub;
-use junie_session::{AsyncEnvSource, Config, Error, Event, TurnStatus, async_trait};
+use junie_session::{AsyncEnvSource, Error, Event, TurnStatus, async_trait};
 use serde_json::json;
 
 use crate::world::{KEY, World, codes, events_of, run, stored};
