@@ -63,7 +63,8 @@ impl Route {
     }
 
     fn follow(&mut self, path: &Path) {
-        for component in path.components() {
+        // On Windows, `\\?\C:\a` and `C:\a` must have the same route.
+        for component in dunce::simplified(path).components() {
             match component {
                 Component::CurDir => {}
                 Component::ParentDir => drop(self.real.pop()),
@@ -83,6 +84,19 @@ impl Route {
             self.links.push(self.real.clone());
             self.real.pop();
             self.follow(&target);
+        }
+    }
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_forms_of_a_windows_path_have_one_route() {
+        for written in [r"\\?\C:\missing\a", r"C:\missing\a"] {
+            let route = Route::of(Path::new(written)).unwrap();
+            assert_eq!(route.real, Path::new(r"C:\missing\a"));
         }
     }
 }

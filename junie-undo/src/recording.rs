@@ -96,7 +96,7 @@ impl Timeline {
         let mut excluded = archive.real_exclusions();
         excluded.retain(|folder| folder.starts_with(&root));
         let mut added_folders = turn.added_folders;
-        added_folders.retain(|folder| !folder.starts_with(&root));
+        added_folders.retain(|folder| !folder.starts_with(dunce::simplified(&root)));
         let record = Record {
             format: FORMAT,
             session: running.session,

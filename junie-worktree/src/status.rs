@@ -3,6 +3,7 @@
 use junie_snapshot::Digest;
 use junie_snapshot::git::{PlainGit, Repository};
 
+use crate::worktree::plain;
 use crate::{Error, Worktrees};
 
 pub(crate) struct Status {
@@ -22,7 +23,7 @@ impl Status {
     ) -> Result<Self, Error> {
         let git = PlainGit::new(repository, &worktrees.folder)?;
         let excludes = worktrees.user.excludes_file(repository).unwrap_or_default();
-        let excludes = format!("core.excludesFile={}", excludes.display());
+        let excludes = format!("core.excludesFile={}", plain(&excludes).display());
         let list = |command: &str, args: &[&str]| -> Result<Vec<String>, Error> {
             let failure = || Error::Git {
                 command: command.to_owned(),

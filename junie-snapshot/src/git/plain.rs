@@ -72,19 +72,20 @@ impl PlainGit {
         command.envs(self.variables.iter().cloned());
         // Without it, no program starts on Windows.
         command.envs(env::var_os("SYSTEMROOT").map(|value| ("SYSTEMROOT", value)));
-        command.current_dir(self.stand_in.path());
+        // Git for Windows does not take the `\\?\` form that `canonicalize` gives.
+        let stand_in = dunce::simplified(self.stand_in.path());
+        let top = dunce::simplified(&self.repository.top);
+        let objects = dunce::simplified(&self.repository.common_dir).join("objects");
+        command.current_dir(stand_in);
         command
-            .env("GIT_DIR", self.stand_in.path())
-            .env("GIT_WORK_TREE", &self.repository.top)
-            .env(
-                "GIT_OBJECT_DIRECTORY",
-                self.repository.common_dir.join("objects"),
-            )
+            .env("GIT_DIR", stand_in)
+            .env("GIT_WORK_TREE", top)
+            .env("GIT_OBJECT_DIRECTORY", objects)
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("GIT_OPTIONAL_LOCKS", "0")
             .env("GIT_LITERAL_PATHSPECS", "1")
             .arg("-C")
-            .arg(&self.repository.top);
+            .arg(top);
         command
     }
 

@@ -162,7 +162,8 @@ impl Reader<'_> {
             pattern.push("**");
         }
         let slashed = |path: &Path| {
-            path.to_string_lossy()
+            dunce::simplified(path)
+                .to_string_lossy()
                 .replace(std::path::MAIN_SEPARATOR, "/")
         };
         let pattern = Pattern::parse(slashed(&pattern).as_bytes(), flags == "/i")?;
