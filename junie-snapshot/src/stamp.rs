@@ -71,7 +71,10 @@ impl Stamp {
 
     /// Stays the same through a rename. An inode alone does not do, because it is used again.
     pub(crate) fn identity(&self) -> Option<(u64, i64)> {
-        Some((self.inode, self.born?))
+        // Windows' metadata has no inode, and files that were copied together share a time of birth.
+        // With the size, a file is rarely taken for another, but an edit makes it a new one.
+        let number = if cfg!(windows) { self.size } else { self.inode };
+        Some((number, self.born?))
     }
 }
 

@@ -33,8 +33,9 @@ impl Tree {
         }
         // All are written first, so that the disk can take them together.
         for copy in self.write_copies(&saved, copies)? {
-            let synced = File::open(&copy).and_then(|file| file.sync_all());
             // Windows syncs only a file that is open for writing, which a read-only one cannot be.
+            let opened = File::options().read(true).write(cfg!(windows)).open(&copy);
+            let synced = opened.and_then(|file| file.sync_all());
             if cfg!(unix) {
                 synced.map_err(Error::io("write", &copy))?;
             }
