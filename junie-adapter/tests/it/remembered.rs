@@ -28,12 +28,14 @@ fn hosts_init(world: &World, start: Value) -> Value {
     init
 }
 
+#[cfg(unix)]
 fn git(world: &World, line: &str) {
     let mut git = world.program("git");
     git.args(["-c", "user.name=Test", "-c", "user.email=test@example.org"]);
     finish(git.args(line.split(' ')), b"").ok();
 }
 
+#[cfg(unix)]
 fn run_in(world: &World, folder: &str, args: &[&str]) -> Ran {
     let mut command = world.command(&[&["run", "--json", "go"], args].concat());
     finish(command.current_dir(world.path(folder)), b"")

@@ -7,7 +7,7 @@ use std::time::Duration;
 use junie_hooks::*;
 use serde_json::json;
 
-use crate::socket::{builder, finish, open, policy};
+use crate::socket::{builder, open, policy};
 
 #[derive(Default)]
 struct WantsDone {
@@ -67,6 +67,8 @@ async fn a_closing_call_counts_only_while_it_is_the_last_thing_that_junie_did() 
 #[cfg(unix)]
 #[tokio::test]
 async fn a_deleted_socket_is_fatal_during_the_turn_and_at_its_end() {
+    use crate::socket::finish;
+
     let is_unavailable = |event: &GateEvent| matches!(event, GateEvent::Fatal { code, .. } if *code == "junie_gate_unavailable");
     let cut_off = || {
         let (gate, _) = open(builder(Policy::default()).max_tool_calls(9));

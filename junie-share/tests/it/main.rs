@@ -4,9 +4,9 @@
     reason = "a helper should fail the test that calls it"
 )]
 
+mod defaults;
 // It drives Git through `sh`. Wine has neither.
 #[cfg(unix)]
-mod defaults;
 mod git;
 mod home;
 mod machine;
