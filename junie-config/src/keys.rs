@@ -103,6 +103,11 @@ impl Config {
         GUARDS.iter().map(|guard| guard.key)
     }
 
+    /// Whether a warning with this code fails the turn.
+    pub fn fails_on(&self, code: &str) -> bool {
+        self.fail_on.iter().any(|named| named.as_str() == code)
+    }
+
     /// One for each key that was not understood. A session's first turn reports them too.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use junie_env::Vars;
 use junie_env::files::{self, Durability};
 use junie_protocol::Problem;
-use junie_sandbox::{credential_paths, self_test, system_backend};
+use junie_sandbox::{
+    NetworkMode, SandboxConfig, SandboxMode, credential_paths, self_test, system_backend,
+};
 use junie_store::StoredSession;
 use junie_worktree::Worktrees;
 pub use junie_worktree::{Branch, Removal, Worktree};
@@ -32,8 +34,8 @@ pub fn of(session: &StoredSession) -> Option<Worktree> {
     serde_json::from_slice(&fs::read(note(session)).ok()?).ok()
 }
 
-/// Makes a worktree of the checkout around `project`, and notes it as the session's. Git runs in
-/// the sandbox if `wants_sandbox` and this system has one. It can block.
+/// Makes a worktree of the checkout around `project`, and notes it as the session's. Git runs as
+/// `sandbox` says, where this system has one. It can block.
 ///
 /// # Errors
 ///
@@ -42,10 +44,13 @@ pub async fn create(
     session: &StoredSession,
     project: &Path,
     vars: &Vars,
-    wants_sandbox: bool,
+    sandbox: &SandboxConfig,
 ) -> Result<Created, Error> {
     let _lock = session.lock()?;
-    let worktrees = worktrees(session, vars, wants_sandbox).await?;
+    let mut worktrees = worktrees(session, vars, sandbox.mode != Some(SandboxMode::Off)).await?;
+    worktrees.is_offline = sandbox.network == Some(NetworkMode::Restricted);
+    let hidden = sandbox.hide_paths(&junie_env::real_home(vars)?, project)?;
+    worktrees.secrets.extend(hidden);
     let created = worktrees.create(project, session.segment()).await?;
     files::create_dir(&session.root())?;
     files::write(

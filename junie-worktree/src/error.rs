@@ -37,6 +37,14 @@ pub enum Error {
     /// The sandbox could not be set up around Git.
     #[error(transparent)]
     Sandbox(#[from] junie_sandbox::Error),
+    /// Git was to reach no host, and this system cannot enforce that.
+    #[error(
+        "Git's filters cannot be kept off the network here. Make the worktree yourself with `git worktree add`, and run the session in it."
+    )]
+    CannotBeOffline,
+    /// The network could not be closed around Git.
+    #[error(transparent)]
+    Network(#[from] junie_network::Error),
     /// A file or folder could not be made or deleted.
     #[error(transparent)]
     Files(#[from] junie_snapshot::Error),

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use junie_network::{Fence, Rules};
 use junie_process::Command;
 use junie_sandbox::{Profile, system_backend};
 use junie_trust::Writable;
@@ -71,6 +72,10 @@ impl<'a> Git<'a> {
                 .plan()?;
             command = command.confined(system_backend().confine(&plan)?);
         }
+        let fence = self.fence()?;
+        if let Some(fence) = &fence {
+            command = command.confined(fence.confinement());
+        }
         let ran = command
             .output()
             .await
@@ -81,6 +86,17 @@ impl<'a> Git<'a> {
                 String::from_utf8_lossy(&ran.exit.stderr).trim().to_owned(),
             )),
         }
+    }
+
+    /// A fence with no rules, which closes every host.
+    fn fence(&self) -> Result<Option<Fence>, Error> {
+        if !self.worktrees.is_offline {
+            return Ok(None);
+        }
+        if !(cfg!(target_os = "linux") && self.worktrees.is_sandboxed) {
+            return Err(Error::CannotBeOffline);
+        }
+        Ok(Some(Fence::builder(Rules::new()).start()?))
     }
 
     /// `PATH` may name a checkout's `.venv` or `node_modules/.bin`, where the agent can put a `git`.

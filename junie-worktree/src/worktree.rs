@@ -45,6 +45,8 @@ pub struct Worktrees {
     /// Whether Git runs in a sandbox, where it can write only the worktree and the repository. By
     /// default it does if this system has one.
     pub is_sandboxed: bool,
+    /// Whether Git and its filters reach no host. It needs the sandbox, and Linux.
+    pub is_offline: bool,
     /// What Git cannot read in the sandbox, such as credentials.
     pub secrets: Vec<PathBuf>,
     /// Folders besides the checkout that a worktree must not be in.
@@ -60,6 +62,7 @@ impl Worktrees {
         let pair = |name| Some((name, variable(name)?));
         Self {
             is_sandboxed: junie_sandbox::is_available(),
+            is_offline: false,
             secrets: Vec::new(),
             avoided: Vec::new(),
             folder: folder.into(),

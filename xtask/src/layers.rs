@@ -40,7 +40,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ("undo", &["snapshot"]),
     (
         "worktree",
-        &["snapshot", "git", "process", "sandbox", "trust"],
+        &["snapshot", "git", "process", "sandbox", "network", "trust"],
     ),
     ("hooks", &["scrub", "process", "shell", "policy", "trust"]),
     ("install", &["protocol", "env", "process", "trust"]),

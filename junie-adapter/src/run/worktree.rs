@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use junie_env::{EnvSource, ProcessEnv, SessionName};
 use junie_protocol::Problem;
-use junie_session::sandbox::SandboxMode;
+use junie_session::sandbox::SandboxConfig;
 use junie_session::worktree::{self, Worktree};
 use junie_session::{ConfigLayers, Error};
 use junie_store::StoredSession;
@@ -45,9 +45,14 @@ pub(super) async fn enter(
     }
 
     let of_flags = recalled.keys.lay_over(ConfigLayers::default())?.build();
-    let wants_sandbox = !of_flags.is_ok_and(|flags| flags.sandbox.mode == Some(SandboxMode::Off));
+    let layers = recalled.keys.lay_over(args.setup.config_layers()?)?;
+    // An earlier turn may have written a config file, so only a flag lifts this sandbox.
+    let sandbox = SandboxConfig {
+        mode: of_flags?.sandbox.mode,
+        ..layers.build()?.sandbox
+    };
     let is_new_session = !session.root().exists();
-    let created = worktree::create(&session, &project, &ProcessEnv.vars(), wants_sandbox).await?;
+    let created = worktree::create(&session, &project, &ProcessEnv.vars(), &sandbox).await?;
     args.place.project = Some(created.project);
     recalled.other_folder = None;
     Ok(Some(NewWorktree {

@@ -404,11 +404,10 @@ fn shared_settings_that_link_into_the_project_open_nothing() {
         [include]
         path = $REAL/.ssh/config
         path = $REAL/.gitconfig.local""#;
-    // A snapshot keeps the text of `core.excludesFile` as its rules, where Junie cannot read it.
-    plant(&world, &["--no-snapshots"], settings);
+    plant(&world, &[], settings);
     let look = r#"if cat $REAL/.ssh/id; then false; fi
         [ "$(git config user.name) $(git config pull.rebase)" = 'Pat true' ]"#;
-    plant(&world, &["--no-snapshots"], look);
+    plant(&world, &[], look);
     assert_contained(&world);
 }
 

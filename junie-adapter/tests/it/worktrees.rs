@@ -135,3 +135,32 @@ fn a_refused_turn_leaves_no_worktree() {
         .run(&["run", "--worktree", "go"])
         .refused("junie_worktree_failed");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_filter_of_the_checkout_obeys_what_is_hidden_and_a_restricted_network() {
+    if !junie_sandbox::is_available() {
+        return junie_fixtures::skip_sandbox_test();
+    }
+    let world = repository();
+    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = server.local_addr().unwrap().port();
+    let notes = world.path("home/notes");
+    world.write("../home/notes", "private\n");
+    world.write("../home/hide.yaml", "sandbox: {hide: [~/notes]}");
+    let filter = format!("cat {notes:?}; : </dev/tcp/127.0.0.1/{port} && echo online; cat");
+    world.write("../home/filter", filter);
+    sh(
+        &world,
+        r#"git config filter.x.smudge "bash $HOME/filter"
+           echo 'app/a filter=x' > .gitattributes; git add .; git commit -qm filter"#,
+    );
+    let checked_out = |name: &str, flags: &[&str]| {
+        let args = [&["run", "--worktree", "--session", name, "go"], flags].concat();
+        world.run(&args).ok();
+        sh(&world, &format!("cat {DATA}/{name}/app/a"))
+    };
+    assert_eq!(checked_out("open", &[]), "private\nonline\n1\n");
+    let guards = ["--config=../home/hide.yaml", "--network=restricted"];
+    assert_eq!(checked_out("closed", &guards), "1\n");
+}

@@ -56,6 +56,15 @@ impl SandboxConfig {
     pub fn write_paths(&self, home: &Path, project: &Path) -> Result<Vec<PathBuf>, Refusal> {
         absolute_paths("write", &self.write, home, project)
     }
+
+    /// The absolute paths of `hide`.
+    ///
+    /// # Errors
+    ///
+    /// If an entry is no plain path.
+    pub fn hide_paths(&self, home: &Path, project: &Path) -> Result<Vec<PathBuf>, Refusal> {
+        absolute_paths("hide", &self.hide, home, project)
+    }
 }
 
 /// Makes the paths under `sandbox.<key>` absolute. One that was meant as more than a plain path

@@ -72,6 +72,9 @@ impl Snapshots {
     ) -> Self {
         let mut archive = archive(&settings.dir, keys);
         archive.user = User::from_variables(|name| facts.vars.get(name).map(Into::into));
+        if let Some(sandbox) = facts.setup.sandbox.clone() {
+            archive.user = archive.user.avoiding(move |file| sandbox.is_hidden(file));
+        }
         let timeline = archive.session(settings.dir.segment());
         let (set_open, is_open) = watch::channel(false);
         let (set_opened, opening) = mpsc::channel();

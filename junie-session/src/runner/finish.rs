@@ -189,8 +189,7 @@ impl Runner {
         let mut unsent = mem::take(&mut self.journal.unsent);
         if let Some(mut warning) = self.journal.recorder.finish(&report) {
             warning.message = self.journal.redactor.scrub(&warning.message).into_owned();
-            let fail_on = &self.settings.config().fail_on;
-            let is_fatal = fail_on.iter().any(|code| code.as_str() == warning.code);
+            let is_fatal = self.settings.config().fails_on(&warning.code);
             fail_on_request(&mut report, is_fatal.then(|| warning.clone()));
             unsent.push(Event::Error(warning));
         }

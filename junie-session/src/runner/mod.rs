@@ -7,6 +7,7 @@ mod activity;
 mod finish;
 mod follow;
 mod journal;
+mod stage;
 mod start;
 mod state;
 mod surroundings;

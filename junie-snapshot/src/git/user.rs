@@ -1,7 +1,9 @@
 //! The user's own Git settings, as far as they decide what is ignored.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::repository::read_setting_file;
 use super::{Config, Pattern, Repository};
@@ -13,12 +15,22 @@ const MAX_INCLUDE_DEPTH: usize = 10;
 const MAX_INCLUDES: usize = 100;
 
 /// Where a user's Git settings are. The default is a user who has none.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct User {
     home: Option<PathBuf>,
     /// A later one wins.
     config_files: Vec<PathBuf>,
     default_excludes: Option<PathBuf>,
+    is_secret: Option<SecretTest>,
+}
+
+#[derive(Clone)]
+struct SecretTest(Arc<dyn Fn(&Path) -> bool + Send + Sync>);
+
+impl fmt::Debug for SecretTest {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("SecretTest")
+    }
 }
 
 /// The rules of a checkout that are in no `.gitignore`.
@@ -53,7 +65,16 @@ impl User {
             config_files,
             default_excludes: in_xdg("ignore"),
             home,
+            is_secret: None,
         }
+    }
+
+    /// Takes no rules from a file for which `is_secret` is true. A snapshot keeps a copy of its
+    /// rules, and whoever can write a repository's config can name any file there.
+    #[must_use]
+    pub fn avoiding(mut self, is_secret: impl Fn(&Path) -> bool + Send + Sync + 'static) -> Self {
+        self.is_secret = Some(SecretTest(Arc::new(is_secret)));
+        self
     }
 
     /// The user's home folder, if a variable names it.
@@ -87,7 +108,8 @@ impl User {
         let files = self
             .named_excludes(&config, repository)
             .into_iter()
-            .chain(own);
+            .chain(own)
+            .filter(|file| !self.is_secret.as_ref().is_some_and(|test| test.0(file)));
         Excludes {
             texts: files.filter_map(|file| read_setting_file(&file)).collect(),
             ignores_case: config.is_true("core.ignorecase"),

@@ -14,21 +14,21 @@ const FILES_PER_FOLDER: usize = 20;
 pub(super) fn unchanged_files() -> Result<()> {
     let scratch = instant_turn()?;
     let program = built("release", "junie-adapter")?;
-    let turn = |session: &str| {
+    // Each has a state folder of its own, since a project's sessions share their caches.
+    let turn = |state: &str| {
         let args = [
             "run",
             "--json",
-            "--state-dir=state",
-            "--session",
-            session,
+            "--session=s",
             "go",
+            &format!("--state-dir=../{state}"),
         ];
         process_millis(scratch.command(&program).args(args))
     };
     turn("full")?;
     turn("empty")?;
 
-    let cache = scratch.file("state/caches/adapter-junie/sessions/full/home/.cache");
+    let cache = scratch.file("../full/caches/adapter-junie/sessions/s/home/.cache");
     for package in 0..FILES / FILES_PER_FOLDER {
         let folder = cache.join(format!("group-{}/package-{package}", package % 50));
         fs::create_dir_all(&folder)?;

@@ -13,7 +13,7 @@ use super::programs::{adapter, node, peak};
 use crate::scratch::Scratch;
 use crate::tools::read;
 
-const CONFIG: &str = "state/caches/adapter-junie/sessions/s/config/oneworks.json";
+const CONFIG: &str = "../state/caches/adapter-junie/sessions/s/config/oneworks.json";
 /// It takes the parser, the tables and the rules for paths, and is denied at its very end.
 const LINE: &str = "cd app && npm test 2>&1 | tee test.log && rm -rf dist && git add -A \
     && git commit -m 'Fix the build' && git push";
@@ -82,7 +82,7 @@ fn during_a_turn(work: impl FnOnce(&Scratch, &str) -> Result<()>) -> Result<f64>
     ]);
     let scratch = Scratch::new("release", &json!({ "actions": actions }))?;
     let mut turn = adapter(&scratch, &["run", "--json", "--preset=guarded", "go"])?;
-    turn.args(["--state-dir=state", "--session=s"]);
+    turn.args(["--state-dir=../state", "--session=s"]);
     thread::scope(|scope| {
         let turn = scope.spawn(|| peak(&scratch, &turn));
         while !scratch.file("ready").exists() && !turn.is_finished() {

@@ -59,13 +59,24 @@ pub(super) fn large_record() -> Result<()> {
 
 /// Each run makes a new session, and so a durable commit. Only the probe is cached.
 pub(super) fn cold_runs() -> Result<()> {
-    cold_run("A cold `run`", &[], 12.0)?;
-    let guards = ["--preset=guarded", "--sandbox=workspace"];
-    cold_run("A cold `run` with a preset and the sandbox", &guards, 16.0)
+    let unguarded = [
+        "--preset=none",
+        "--sandbox=off",
+        "--share=none",
+        "--no-snapshots",
+    ];
+    cold_run("A cold `run` with the defaults", &[], 0.75, 16.0)?;
+    cold_run("A cold `run` with everything off", &unguarded, 0.5, 12.0)
 }
 
-fn cold_run(work: &str, flags: &[&str], most_mib: f64) -> Result<()> {
+fn cold_run(work: &str, flags: &[&str], most_of_node: f64, most_mib: f64) -> Result<()> {
     let scratch = instant_turn()?;
+    for number in 0..20 {
+        fs::write(scratch.file(&format!("{number}.txt")), number.to_string())?;
+    }
+    for git in [["init", "--quiet"], ["add", "."]] {
+        process_millis(scratch.command("git").args(git))?;
+    }
     let mut ours = adapter(&scratch, &[&["run", "--json", "go"], flags].concat())?;
     let mut theirs = node(&scratch, &["-e", "0"]);
     process_millis(&mut ours)?;
@@ -80,7 +91,7 @@ fn cold_run(work: &str, flags: &[&str], most_mib: f64) -> Result<()> {
         ours / theirs,
         "times the time",
         &versus(ours, theirs),
-        Target::AtMost(0.5),
+        Target::AtMost(most_of_node),
     );
     report("The same, memory", mib, "MiB", "", Target::AtMost(most_mib));
     Ok(())
