@@ -69,9 +69,14 @@ async fn a_handler_that_panics_hangs_or_fails_denies() {
         with(OnWrite::Fail)
     );
     assert_eq!(passed, None);
-    assert!(panicked.unwrap().ends_with("the handler panicked"));
-    assert!(hung.unwrap().ends_with("no answer came in 8 s"));
-    assert!(failed.unwrap().ends_with("no access with [REDACTED]"));
+    for (denial, cause) in [
+        (panicked, "the handler panicked"),
+        (hung, "no answer came in 8 s"),
+        (failed, "no access with [REDACTED]"),
+    ] {
+        let denial = denial.unwrap();
+        assert!(denial.lines().next().unwrap().ends_with(cause), "{denial}");
+    }
 }
 
 #[tokio::test]

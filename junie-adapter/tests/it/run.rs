@@ -85,7 +85,8 @@ fn the_plain_view_keeps_the_answer_apart() {
         .map(|word| if is_clock(word) { "0:00" } else { word })
         .collect();
     if cfg!(unix) {
-        insta::assert_snapshot!(format!("{}--- stdout\n{}", timeless.join(" "), ran.stdout));
+        let shown = format!("{}--- stdout\n{}", timeless.join(" "), ran.stdout);
+        insta::assert_snapshot!(world.anywhere(&shown));
     }
 }
 

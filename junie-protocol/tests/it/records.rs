@@ -87,10 +87,7 @@ fn warnings_as_users_read_them() {
         RESULT,
     ]);
     insta::assert_snapshot!(turn.json());
-    assert_eq!(
-        turn.completion().id.as_ref().unwrap().native().as_str(),
-        "s-1"
-    );
+    assert_eq!(turn.report.confirmed_id().unwrap().native().as_str(), "s-1");
 }
 
 #[test]

@@ -149,8 +149,9 @@ fn a_message_just_after_an_interrupt_always_runs() {
 #[test]
 fn ctrl_z_waits_for_a_verdict_that_junie_is_timing() {
     let world = World::new(Script::new());
-    let policy = "grep -q '\"Bash\"' && touch asked && sleep 1 && touch decided; echo {}";
-    let config = json!({"policy": {"command": ["sh", "-c", policy]}});
+    let policy =
+        "grep -q '\"Bash\"' && cd \"$0\" && touch asked && sleep 1 && touch decided; echo {}";
+    let config = json!({"policy": {"command": ["sh", "-c", policy, world.path("project")]}});
     world.write("slow.json", config.to_string());
     let prompt = "Run the command `until [ -e resumed ]; do sleep 0.01; done`";
     let mut command = world.program("env");
