@@ -62,7 +62,7 @@ export type Request =
     };
 /**
  * `resume` refuses a session that does not exist, `create` replaces one that does, and `recover`
- * continues a first turn that was cut.
+ * continues a first turn that was interrupted.
  */
 export type Continuation = "auto" | "resume" | "create" | "recover";
 /**
@@ -620,6 +620,10 @@ export interface Init {
    * The mode of the sandbox that Junie runs in.
    */
   sandbox?: string | null;
+  /**
+   * `restricted` if Junie can reach only the hosts that are allowed.
+   */
+  network?: string | null;
 }
 /**
  * What went wrong.
