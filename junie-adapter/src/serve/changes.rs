@@ -1,13 +1,10 @@
 //! The lines that show a turn's changes and take them back.
 
-use std::path::PathBuf;
-
 use junie_protocol::Change;
 use junie_session::{Changes, Error, changes};
 use junie_undo::{Direction, Options, Restored, Turns};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
+use super::change_lines::{DiffRequest, FileDiff, RestoreRequest, TurnDiff};
 use crate::status::out_of_resources;
 
 /// A larger file comes only as a patch.
@@ -41,54 +38,6 @@ impl ChangesOrder {
         let done = tokio::task::spawn_blocking(work).await;
         done.map_err(|error| out_of_resources(error.into()))?
     }
-}
-
-/// Which turns to show; the last by default.
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct DiffRequest {
-    /// A turn's number; the first is 1.
-    turn: Option<u64>,
-    /// The net effect of all turns that are not undone.
-    all: bool,
-}
-
-/// How to undo or redo.
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct RestoreRequest {
-    /// Goes on even if other work would be overwritten. A copy of it is saved first.
-    force: bool,
-    /// Lists what would be restored, and changes nothing.
-    dry_run: bool,
-}
-
-/// What one or more turns changed.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct TurnDiff {
-    /// The number of the turn, or of the last one.
-    turn: u64,
-    /// The top of the checkout, where the patches apply.
-    folder: PathBuf,
-    /// Sorted by path.
-    files: Vec<FileDiff>,
-    /// What a reader must know, such as that a turn is left out.
-    notes: Vec<String>,
-}
-
-/// One changed file.
-#[derive(Serialize, JsonSchema)]
-struct FileDiff {
-    #[serde(flatten)]
-    change: Change,
-    /// Its part of a patch that `git apply` takes, unless it is `omitted`.
-    patch: Option<String>,
-    /// Its text before, which is empty if it was added. Null if it is binary or over 256 KiB.
-    before: Option<String>,
-    /// Its text afterwards, in the same way.
-    after: Option<String>,
-    /// Why there is no patch, as the end of a sentence.
-    omitted: Option<String>,
 }
 
 impl DiffRequest {

@@ -1,5 +1,6 @@
 //! `serve`: one session for a host, over JSON lines.
 
+mod change_lines;
 mod changes;
 mod channel;
 mod host;

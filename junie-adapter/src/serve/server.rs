@@ -6,7 +6,8 @@ use junie_session::{Error, Event, Outcome, Turn};
 use serde_json::Value;
 use tokio::sync::mpsc;
 
-use super::changes::{Answer, ChangesOrder, DiffRequest};
+use super::change_lines::DiffRequest;
+use super::changes::{Answer, ChangesOrder};
 use super::channel;
 use super::host::Host;
 use super::orders::{self, Inbox, Order, Orders};

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::changes::{DiffRequest, RestoreRequest, TurnDiff};
+use super::change_lines::{DiffRequest, RestoreRequest, TurnDiff};
 
 /// It changes only if an existing host could break. New fields and lines do not change it.
 pub(crate) const PROTOCOL_VERSION: u32 = 1;
