@@ -48,6 +48,10 @@ pub async fn create(
 ) -> Result<Created, Error> {
     let _lock = session.lock()?;
     let mut worktrees = worktrees(session, vars, sandbox.mode != Some(SandboxMode::Off)).await?;
+    if sandbox.demands_sandbox() && !worktrees.is_sandboxed {
+        let message = "the settings ask for a sandbox, and Git cannot have one while it makes the worktree; `junie-adapter doctor` says why";
+        return Err(Error::new(junie_codes::SANDBOX_UNAVAILABLE, message));
+    }
     worktrees.is_offline = sandbox.network == Some(NetworkMode::Restricted);
     let hidden = sandbox.hide_paths(&junie_env::real_home(vars)?, project)?;
     worktrees.secrets.extend(hidden);

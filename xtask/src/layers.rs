@@ -36,7 +36,7 @@ const MAY_DEPEND_ON: &[(&str, &[&str])] = &[
     ),
     ("network", &["process"]),
     ("checks", &["scrub", "process"]),
-    ("snapshot", &["trust"]),
+    ("snapshot", &["git", "trust"]),
     ("undo", &["snapshot"]),
     (
         "worktree",

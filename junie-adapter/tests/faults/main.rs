@@ -142,14 +142,15 @@ async fn wear(count: usize) {
     world.fake.record(false);
     let session = session(&world, "worn");
     let mut readings = Vec::new();
-    for turns in [count / 10, count - count / 10] {
+    // The first turns fill the pool of threads, each of which takes memory once.
+    for turns in [(count / 10).max(20), count - count / 10] {
         for _ in 0..turns {
             own_turn(&session, "true").await;
         }
         readings.push(Resources::now().await);
     }
     let (early, late) = (&readings[0], &readings[1]);
-    println!("{count} turns in a row: {early:?} after a tenth, {late:?} at the end");
+    println!("{count} turns in a row: {early:?} once warm, {late:?} at the end");
     assert_eq!((late.descriptors, late.children), (early.descriptors, 0));
     assert!(late.resident_kib < early.resident_kib + 2048);
 }

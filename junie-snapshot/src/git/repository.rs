@@ -7,7 +7,6 @@ use sha1::{Digest as _, Sha1};
 
 use super::{Config, index};
 use crate::digest::hex;
-use crate::path::os_str;
 use crate::{TreePath, files};
 
 const MAX_SETTING_BYTES: u64 = 64 << 20;
@@ -27,11 +26,7 @@ pub struct Repository {
 impl Repository {
     /// The repository that `top/.git` is or points to, if it is one.
     pub fn at(top: &Path) -> Option<Self> {
-        let dot_git = top.join(".git");
-        let git_dir = match dot_git.is_dir() {
-            true => fs::canonicalize(dot_git).ok()?,
-            false => resolve(top, read_setting_file(&dot_git)?.strip_prefix(b"gitdir:")?)?,
-        };
+        let git_dir = junie_git::Checkout::at(top)?.git_dir;
         // Only a linked worktree has a right to a `commondir`.
         let is_linked = git_dir.parent().is_some_and(|it| it.ends_with("worktrees"));
         let common_dir = match is_linked && git_dir.join("commondir").exists() {
@@ -85,8 +80,4 @@ pub fn blob_id(content: &[u8]) -> String {
     hex(&Sha1::new_with_prefix(header)
         .chain_update(content)
         .finalize())
-}
-
-fn resolve(base: &Path, written: &[u8]) -> Option<PathBuf> {
-    fs::canonicalize(base.join(os_str(written.trim_ascii()))).ok()
 }
