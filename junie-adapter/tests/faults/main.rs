@@ -14,6 +14,7 @@ mod undo;
 #[path = "../it/world.rs"]
 mod world;
 
+use std::alloc::System;
 use std::fs;
 use std::time::Duration;
 
@@ -24,7 +25,12 @@ use junie_session::{Config, Event, Outcome, Session};
 use junie_store::JanitorProgram;
 use kills::{Moment, kill};
 use serde_json::{Value, json};
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use world::{BIN, KEY, World};
+
+/// Resident memory moves by megabytes with the allocator's arenas, so a leak is judged by the heap.
+#[global_allocator]
+static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 #[tokio::test]
 async fn the_adapter_survives() {
@@ -142,17 +148,16 @@ async fn wear(count: usize) {
     world.fake.record(false);
     let session = session(&world, "worn");
     let mut readings = Vec::new();
-    // The first turns fill the pool of threads, each of which takes memory once.
-    for turns in [(count / 10).max(20), count - count / 10] {
+    for turns in [count / 10, count - count / 10] {
         for _ in 0..turns {
             own_turn(&session, "true").await;
         }
         readings.push(Resources::now().await);
     }
     let (early, late) = (&readings[0], &readings[1]);
-    println!("{count} turns in a row: {early:?} once warm, {late:?} at the end");
+    println!("{count} turns in a row: {early:?} after a tenth, {late:?} at the end");
     assert_eq!((late.descriptors, late.children), (early.descriptors, 0));
-    assert!(late.resident_kib < early.resident_kib + 2048);
+    assert!(late.heap_kib < early.heap_kib + 256);
 }
 
 #[derive(Debug)]
@@ -160,13 +165,14 @@ struct Resources {
     descriptors: usize,
     /// Zombies included.
     children: usize,
-    resident_kib: u64,
+    heap_kib: usize,
 }
 
 impl Resources {
     async fn now() -> Self {
         // The runtime reaps and closes in the background.
         tokio::time::sleep(Duration::from_millis(500)).await;
+        let heap = HEAP.stats();
         let number = |status: &str, field: &str| -> Option<u64> {
             status.lines().find_map(|line| {
                 line.strip_prefix(field)?
@@ -184,8 +190,7 @@ impl Resources {
                 .filter(|status| number(status, "PPid:") == Some(std::process::id().into()))
                 .count(),
             descriptors: fs::read_dir("/proc/self/fd").unwrap().count(),
-            resident_kib: number(&fs::read_to_string("/proc/self/status").unwrap(), "VmRSS:")
-                .unwrap(),
+            heap_kib: (heap.bytes_allocated - heap.bytes_deallocated) / 1024,
         }
     }
 }
