@@ -36,7 +36,8 @@ fn read(text: &str, numbers: Numbers) -> Result<Value, DocumentError> {
     if text.len() > MAX_DOCUMENT_BYTES {
         return Err(DocumentError::new(Fault::TooLarge, None));
     }
-    let text = text.trim_start_matches('\u{feff}');
+    // The JSON parser allows a line end inside a string, and would keep its CR.
+    let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     if text.trim_start().starts_with("```") {
         return Err(DocumentError::new(Fault::Fenced, None));
     }

@@ -26,6 +26,14 @@ fn every_way_of_saving_it_gives_the_same_value() {
 }
 
 #[test]
+fn a_line_end_inside_a_string_is_the_same_on_every_system() {
+    for text in ["{\"a\": \"one\ntwo\"}", "a: |\n  one\n  two\n"] {
+        let value = read_document(text).unwrap();
+        assert_eq!(read_document(&text.replace('\n', "\r\n")), Ok(value));
+    }
+}
+
+#[test]
 fn numbers_stay_as_typed() {
     let typed = [
         "1.20",
