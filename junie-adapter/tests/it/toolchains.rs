@@ -255,6 +255,29 @@ fn the_doctor_finds_a_build_folder_that_the_sandbox_closes() {
 
 #[test]
 #[cfg(unix)] // Windows has no sandbox.
+fn cargo_below_the_home_gets_the_users_settings_and_not_their_token() {
+    let line = "cargo where; cat ../../.cargo/config.toml ~/.cargo/config.toml > seen";
+    let world = World::new(
+        Script::new()
+            .session()
+            .tool(ToolCall::bash(line))
+            .finish("Done"),
+    );
+    let manifest = in_home(&world, "code/app/Cargo.toml", "[workspace]");
+    let config = "registry.token = 'FAKE-token'
+alias.where = 'generate-lockfile --offline'";
+    in_home(&world, ".cargo/config.toml", config);
+    let args = ["run", "--preset=none", "--project=../home/code/app", "go"];
+    let ran = run(&world, &args).ok();
+
+    assert!(manifest.with_file_name("Cargo.lock").exists(), "{ran:#?}");
+    let seen = fs::read_to_string(manifest.with_file_name("seen")).unwrap();
+    assert!(seen.contains("generate-lockfile"));
+    assert_eq!(seen.contains("FAKE-token"), !junie_sandbox::is_available());
+}
+
+#[test]
+#[cfg(unix)] // Windows has no sandbox.
 fn the_doctor_does_not_pass_a_cargo_whose_settings_are_hidden() {
     let world = World::new(Script::new());
     in_home(&world, "app/Cargo.toml", "[workspace]");
@@ -263,6 +286,8 @@ fn the_doctor_does_not_pass_a_cargo_whose_settings_are_hidden() {
         ".cargo/config.toml",
         "registry.token = 'FAKE-token'",
     );
+    // Cargo must search past the home to find this one.
+    in_home(&world, "../.cargo/config.toml", "net.offline = true");
     let report = run(&world, &["doctor", "--json", "--project=../home/app"]).json();
     let row = check(&report, "cargo");
     assert_eq!(

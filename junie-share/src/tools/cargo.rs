@@ -11,6 +11,11 @@ use super::toml_settings::{self, each};
 use crate::caches::Fixed;
 use crate::plan::Plan;
 
+/// Of the two names Cargo prefers the old one.
+const CONFIG_NAMES: [&str; 2] = ["config", "config.toml"];
+/// The highest folder in which Cargo looks for settings. Cargo made it for its own tests and does
+/// not document it, but nothing else keeps Cargo from failing on a config that the sandbox hides.
+const SEARCH_TOP: &str = "__CARGO_TEST_ROOT";
 const CACHES: [&str; 2] = ["registry", "git"];
 /// Whoever writes to the caches must hold the same locks as the user's own Cargo.
 const LOCKS: [&str; 2] = [".package-cache", ".package-cache-mutate"];
@@ -72,10 +77,7 @@ pub(super) fn plan(plan: &mut Plan<'_>) {
         turn_off_wrapper(plan);
     }
 
-    // Of the two names Cargo prefers the old one.
-    let mut files = ["config", "config.toml"]
-        .map(|name| cargo_home.join(name))
-        .into_iter();
+    let mut files = CONFIG_NAMES.map(|name| cargo_home.join(name)).into_iter();
     let file = files.find(|file| file.is_file());
     let config = file.and_then(|file| settings(plan, &file, &cargo_home));
     let copy = config.as_ref().filter(|config| config.needs_copy);
@@ -138,6 +140,15 @@ struct Config {
     needs_copy: bool,
 }
 
+impl Config {
+    fn found_by_cargo(table: Table) -> Self {
+        Self {
+            table,
+            needs_copy: false,
+        }
+    }
+}
+
 fn settings(plan: &mut Plan<'_>, file: &Path, cargo_home: &Path) -> Option<Config> {
     let mut config = toml_settings::read(plan, file)?;
     let base = cargo_home.parent().unwrap_or(cargo_home);
@@ -154,20 +165,25 @@ fn settings(plan: &mut Plan<'_>, file: &Path, cargo_home: &Path) -> Option<Confi
     // Cargo reads `.cargo` in every folder above the project, and would join the lists of a copy
     // to those of the original.
     let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    if cargo_home.ends_with(".cargo") && real(plan.user.project).starts_with(real(base)) {
-        if std::mem::take(&mut plan.left_out).is_empty() {
-            plan.read(file);
-        } else {
-            plan.hide(file);
-            plan.incomplete(&format!(
-                "{} holds a credential, and Cargo reads it because the project lies below it, or fails where a sandbox hides it; move the value to a variable, and name that in `passSecrets`",
-                file.display()
-            ));
+    let (project, base) = (real(plan.user.project), real(base));
+    if cargo_home.ends_with(".cargo") && project.starts_with(&base) {
+        let top = project.ancestors().find(|it| it.parent() == Some(&base));
+        match top {
+            _ if plan.left_out.is_empty() => {
+                plan.read(file);
+                return Some(Config::found_by_cargo(config));
+            }
+            Some(top) if !has_config_above(&base) => plan.set(SEARCH_TOP, top),
+            _ => {
+                plan.left_out.clear();
+                plan.hide(file);
+                plan.incomplete(&format!(
+                    "{} holds a credential, and Cargo fails where a sandbox hides that file; move the value to `credentials.toml`, or to a variable that `passSecrets` names",
+                    file.display()
+                ));
+                return Some(Config::found_by_cargo(config));
+            }
         }
-        return Some(Config {
-            table: config,
-            needs_copy: false,
-        });
     }
     remove_helpers(plan, &mut config);
     plan.report(file, WAY_IN);
@@ -180,6 +196,16 @@ fn settings(plan: &mut Plan<'_>, file: &Path, cargo_home: &Path) -> Option<Confi
     Some(Config {
         table: config,
         needs_copy: true,
+    })
+}
+
+/// A search that stops early would miss such a config.
+fn has_config_above(folder: &Path) -> bool {
+    let mut above = folder.ancestors().skip(1);
+    above.any(|it| {
+        CONFIG_NAMES
+            .iter()
+            .any(|name| it.join(".cargo").join(name).exists())
     })
 }
 
