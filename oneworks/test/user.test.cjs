@@ -73,15 +73,22 @@ test("neither a task nor cli-prepare reads the user's own config", async (t) => 
   assert.deepEqual([prepared.binaryPath, (await host.turn({ description: 'go' })).code], [host.fake, 0])
 })
 
-test("a channel's variables reach Junie, its memory is writable, and the rest of the host's state is not", { skip: !hasSandbox }, async (t) => {
+test("a channel's variables reach Junie, its notes are writable, and other sessions' tokens and the host's state are hidden", { skip: !hasSandbox }, async (t) => {
   const memory = 'home/.oneworks/projects/app/server/data/channel-memory/v1'
-  const command = 'cd "$__ONEWORKS_PROJECT_CHANNEL_MEMORY_ROOT__"; echo "$__ONEWORKS_PROJECT_CHANNEL_KEY__ $(cat ../../db)" > note'
+  const read = 'cat ../../db runtime-context/other.json "$__ONEWORKS_PROJECT_CHANNEL_CONTEXT_PATH__"'
+  const command = `cd "$__ONEWORKS_PROJECT_CHANNEL_MEMORY_ROOT__"; mkdir channels/a; echo "$__ONEWORKS_PROJECT_CHANNEL_KEY__ $(${read})" > channels/a/note; echo forged > runtime-context/own.json`
   const host = underHost(t, { passEnv: ['__ONEWORKS_PROJECT_CHANNEL_KEY__'] }, command)
-  host.write(`${memory}/note`, '')
+  host.write(`${memory}/runtime-context/own.json`, 'own')
+  host.write(`${memory}/runtime-context/other.json`, 'other')
   host.write(`${memory}/../../db`, 'private')
-  Object.assign(host.ctx.env, { __ONEWORKS_PROJECT_CHANNEL_MEMORY_ROOT__: host.at(memory), __ONEWORKS_PROJECT_CHANNEL_KEY__: 'team' })
+  Object.assign(host.ctx.env, {
+    __ONEWORKS_PROJECT_CHANNEL_MEMORY_ROOT__: host.at(memory),
+    __ONEWORKS_PROJECT_CHANNEL_CONTEXT_PATH__: host.at(memory, 'runtime-context/own.json'),
+    __ONEWORKS_PROJECT_CHANNEL_KEY__: 'team',
+  })
   await host.turn({ description: 'go', answers: ['allow_once'] })
-  assert.equal(fs.readFileSync(host.at(memory, 'note'), 'utf8'), 'team \n')
+  assert.equal(fs.readFileSync(host.at(memory, 'channels/a/note'), 'utf8'), 'team own\n')
+  assert.equal(fs.readFileSync(host.at(memory, 'runtime-context/own.json'), 'utf8'), 'own')
 })
 
 test('a child task cannot be stored, and Junie is told beforehand', { skip: process.platform === 'win32' }, async (t) => {

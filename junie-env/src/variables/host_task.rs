@@ -10,6 +10,14 @@ use crate::layout::SessionDir;
 /// The host's command prints this name when it fails to store a task, so the name is the message.
 const STORE_FOLDER: &str = "child-tasks-are-not-available-to-junie";
 
+/// What the host's commands write in the memory folder.
+#[rustfmt::skip]
+const NOTE_FOLDERS: [&str; 8] = [
+    "global", "channels", "conversations", "entities", "rooms", "sessions", "users", "emoji-registry",
+];
+/// It holds a file for each chat session, with the token that lets its holder act for that session.
+const CONTEXT_FOLDER: &str = "runtime-context";
+
 /// A turn that One Works runs.
 ///
 /// Its `oneworks mem` works. Its child tasks cannot: the host's server would start one outside the
@@ -17,6 +25,7 @@ const STORE_FOLDER: &str = "child-tasks-are-not-available-to-junie";
 #[derive(Clone, Debug)]
 pub struct HostTask {
     memory: Option<PathBuf>,
+    context: Option<PathBuf>,
 }
 
 impl HostTask {
@@ -34,12 +43,27 @@ impl HostTask {
         let is_task = memory.is_some() || entry("SESSION_ID").is_some();
         is_task.then(|| Self {
             memory: memory.filter(|folder| folder.is_absolute()),
+            context: (entry("CHANNEL_CONTEXT_PATH").map(PathBuf::from))
+                .filter(|file| file.is_absolute()),
         })
     }
 
-    /// Where `oneworks mem` keeps a chat channel's notes. A sandbox must open this folder.
-    pub fn memory_folder(&self) -> Option<&Path> {
-        self.memory.as_deref()
+    /// Where `oneworks mem` keeps a chat channel's notes. A sandbox must let Junie write these.
+    pub fn note_folders(&self) -> Vec<PathBuf> {
+        let memory = self.memory.iter();
+        let folders = memory.flat_map(|memory| NOTE_FOLDERS.map(|name| memory.join(name)));
+        folders.collect()
+    }
+
+    /// The folder with the tokens of all chat sessions. A sandbox must hide it.
+    pub fn context_folder(&self) -> Option<PathBuf> {
+        Some(self.memory.as_ref()?.join(CONTEXT_FOLDER))
+    }
+
+    /// This session's own file in that folder, which `oneworks mem` reads.
+    pub fn own_context(&self) -> Option<&Path> {
+        let folder = self.context_folder();
+        (self.context.as_deref()).filter(|file| file.parent() == folder.as_deref())
     }
 
     /// Makes a child task fail at once, where it would report success and then be lost with the

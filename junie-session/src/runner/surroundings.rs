@@ -41,6 +41,10 @@ impl Surroundings {
         let mut child_env = settings.child_env.clone();
         child_env.shared = setup.shared.variables.clone();
         if let Some(task) = HostTask::of(vars) {
+            // The sandbox can open only a folder that exists.
+            for folder in task.note_folders() {
+                junie_env::files::create_dir(&folder)?;
+            }
             child_env
                 .shared
                 .push(task.block_child_tasks(&settings.dir)?);

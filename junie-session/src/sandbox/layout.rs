@@ -22,6 +22,8 @@ pub(super) fn layout(settings: &Settings, vars: &Vars, shared: &Shared) -> Resul
     }
     secrets.extend(own_secrets(&home, vars));
     secrets.extend_from_slice(&shared.hide);
+    let task = HostTask::of(vars);
+    secrets.extend(task.iter().filter_map(HostTask::context_folder));
 
     let relay = settings.boundaries.relay.program().ok();
     let programs = || relay.iter().chain(&config.network.trust_store).cloned();
@@ -36,7 +38,10 @@ pub(super) fn layout(settings: &Settings, vars: &Vars, shared: &Shared) -> Resul
         .chain(programs())
         .chain(junie_env::bootstrap_dir(vars).ok())
         .chain([settings.state_dir.clone()]);
-    let memory = HostTask::of(vars).and_then(|task| task.memory_folder().map(Path::to_owned));
+    let host_notes = task.iter().flat_map(HostTask::note_folders);
+    let host_context = task.iter().filter_map(HostTask::own_context);
+    let needed =
+        (programs().chain(staged).chain([dir.gate()])).chain(host_context.map(Path::to_owned));
     let own = [dir.home(), dir.data(), dir.cache()].into_iter();
     Ok(Layout {
         agent: "junie",
@@ -44,11 +49,11 @@ pub(super) fn layout(settings: &Settings, vars: &Vars, shared: &Shared) -> Resul
         sessions: settings.state_dir.join("caches"),
         session: dir.root(),
         own: own.chain(shared.own_caches().cloned()).collect(),
-        needed: programs().chain(staged).chain([dir.gate()]).collect(),
+        needed: needed.collect(),
         secrets,
         trusted: trusted.collect(),
         tools_read: shared.read.clone(),
-        tools_write: shared.write.iter().cloned().chain(memory).collect(),
+        tools_write: shared.write.iter().cloned().chain(host_notes).collect(),
         home,
     })
 }
