@@ -25,11 +25,13 @@ const OWN_GUARDS: [&str; 6] = [
 
 /// What `hello` promises.
 pub(super) fn enforced_guards() -> Vec<&'static str> {
-    let is_enforced = |guard: &&str| *guard != "sandbox" || junie_sandbox::is_available();
-    let guards = Config::guards().filter(is_enforced);
+    let has_sandbox = junie_sandbox::is_available();
+    let has_fence = has_sandbox && junie_network::check_system().is_ok();
+    let guards = Config::guards().filter(|guard| *guard != "sandbox" || has_sandbox);
     guards
         .chain(OWN_GUARDS)
         .filter(|path| !path.contains('.'))
+        .chain(has_fence.then_some("sandbox.network"))
         .collect()
 }
 

@@ -16,6 +16,19 @@ fn tasks(world: &World) -> Vec<String> {
 }
 
 #[test]
+fn hello_promises_a_restricted_network_only_where_a_turn_gets_one() {
+    let world = World::new(Script::new());
+    let hello = world.run(&["serve"]).json();
+    let guards = hello["guards"].as_array().unwrap();
+    let turn = world.turn(&["--network=restricted", "go"]);
+    assert_eq!(
+        guards.contains(&json!("sandbox.network")),
+        turn.code == Some(0),
+        "{turn:#?}"
+    );
+}
+
+#[test]
 fn queued_messages_each_get_a_turn_in_order() {
     let world = World::new(Script::new());
     let mut server = Server::spawn(&world);
