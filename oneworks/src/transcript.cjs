@@ -12,6 +12,8 @@ const { notice } = require('./notice.cjs')
 
 const TOOL_PREFIX = 'adapter:junie:'
 const ANSWER_ID_PREFIX = 'junie-result-'
+// The host gives its users no way to recover a conversation. Their next message has a recap instead.
+const RECOVERY_ADVICE = /\n[^\n]*`continuation: recover`[^\n]*$/
 const RATIO_SIGN = '\u2236'
 // The host's titles have spaces for `-`, `_` and `:`, and one inside each word like `camelCase`.
 const CHANGED_IN_A_TITLE = /[-_:]|[a-z0-9][A-Z]/
@@ -52,7 +54,7 @@ class Transcript {
     }
     if (event.type === 'error' && !event.data.fatal) this.#warn(event.data)
 
-    const shown = event.type === 'message' ? { ...event, data: this.#forHost(event.data) } : event
+    const shown = event.type === 'message' ? { ...event, data: this.#forHost(event.data) } : withoutRecoveryAdvice(event)
     if (this.#ending.length > 0 || beginsTheEnding(event)) this.#ending.push(shown)
     else this.#deliver(shown)
   }
@@ -97,6 +99,15 @@ class Transcript {
     const [first] = this.#ending
     return first?.type === 'message' ? first.data.createdAt : Date.now()
   }
+}
+
+/**
+ * @param {Exclude<Event, { type: 'message' | 'result' | 'stop' }>} event
+ * @returns {HostEvent}
+ */
+function withoutRecoveryAdvice(event) {
+  if (event.type !== 'error') return event
+  return { ...event, data: { ...event.data, message: event.data.message.replace(RECOVERY_ADVICE, '') } }
 }
 
 /**

@@ -84,6 +84,16 @@ test('a failure has one fatal error and keeps its code when the host then kills'
   assert.deepEqual([await seen.exited, codes(seen), host.cache.size], [3, ['junie_process_exit'], 0])
 })
 
+test('a failed first turn does not advise a setting that the host lacks', async (t) => {
+  const host = world(t)
+  host.script([{ Session: null }, { Exit: 3 }])
+  const messages = []
+  const seen = await host.query({ description: 'go', onEvent: ({ data }) => data?.fatal && messages.push(data.message) })
+  await seen.exited
+  assert.equal(messages.length, 1)
+  assert.doesNotMatch(messages[0], /recover/)
+})
+
 test('a cache that cannot be written fails the turn', async (t) => {
   const host = world(t)
   host.ctx.cache.set = () => Promise.reject(new Error('disk full'))
