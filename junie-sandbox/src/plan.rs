@@ -1,6 +1,7 @@
 //! A profile with its paths resolved: what a child may do with any path. Nothing here does I/O.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// What a child may do with a path, from least to most.
@@ -18,9 +19,10 @@ pub enum Access {
 /// [`Profile::plan`](crate::Profile::plan) makes one. The default reads all and writes nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
-    pub(crate) writable: BTreeSet<PathBuf>,
+    // The keys are text, which compares many times faster than a path. Each has one spelling.
+    pub(crate) writable: BTreeSet<OsString>,
     /// [`Access::Hidden`] or [`Access::Read`]. The nearest entry above a path counts.
-    pub(crate) visibility: BTreeMap<PathBuf, Access>,
+    pub(crate) visibility: BTreeMap<OsString, Access>,
     pub(crate) closed: Vec<Closed>,
     /// Text for the end of a Seatbelt profile, since those sandboxes do not nest.
     pub(crate) seatbelt_rules: String,
@@ -38,16 +40,24 @@ pub struct Closed {
 impl Plan {
     /// What the child may do with `path`, which must be absolute and free of links.
     pub fn access(&self, path: &Path) -> Access {
-        if self.writable_around(path).is_some() {
-            return Access::Write;
+        self.access_of_real(&PathBuf::from_iter(path.components()))
+    }
+
+    /// `real` is spelt as a route spells it: with no `.`, and no doubled or closing slash.
+    pub(crate) fn access_of_real(&self, real: &Path) -> Access {
+        let mut nearest = None;
+        for step in real.ancestors().map(Path::as_os_str) {
+            if self.writable.contains(step) {
+                return Access::Write;
+            }
+            nearest = nearest.or_else(|| self.visibility.get(step));
         }
-        let nearest = path.ancestors().find_map(|it| self.visibility.get(it));
         nearest.copied().unwrap_or(Access::Read)
     }
 
     /// The writable paths.
     pub fn writable(&self) -> impl Iterator<Item = &Path> {
-        self.writable.iter().map(PathBuf::as_path)
+        self.writable.iter().map(Path::new)
     }
 
     /// The folders that were not safe to open.
@@ -59,11 +69,12 @@ impl Plan {
     pub fn rules(&self) -> impl Iterator<Item = (&Path, Access)> {
         let visibility = self.visibility.iter();
         visibility
-            .map(|(path, access)| (path.as_path(), *access))
+            .map(|(path, access)| (Path::new(path), *access))
             .chain(self.writable().map(|path| (path, Access::Write)))
     }
 
-    pub(crate) fn writable_around<'p>(&self, path: &'p Path) -> Option<&'p Path> {
-        path.ancestors().find(|it| self.writable.contains(*it))
+    pub(crate) fn writable_around<'p>(&self, real: &'p Path) -> Option<&'p Path> {
+        real.ancestors()
+            .find(|it| self.writable.contains(it.as_os_str()))
     }
 }

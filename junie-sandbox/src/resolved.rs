@@ -1,6 +1,7 @@
 //! A profile's rules with their paths looked up, and the plan that follows from them.
 
 use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -92,11 +93,10 @@ impl Resolved {
         let closed = plan.closed;
         let mut plan = self.plan_required(&untrusted)?;
         plan.closed = closed;
-        plan.writable.extend(opened.into_iter().map(PathBuf::from));
-        let visibility = std::mem::take(&mut plan.visibility).into_iter();
-        plan.visibility = visibility
-            .filter(|(path, _)| plan.writable_around(path).is_none())
-            .collect();
+        plan.writable.extend(opened.into_iter().map(OsString::from));
+        let mut visibility = std::mem::take(&mut plan.visibility);
+        visibility.retain(|path, _| plan.writable_around(path.as_ref()).is_none());
+        plan.visibility = visibility;
         self.refuse_widening_links(&plan, &untrusted)?;
         Ok(plan)
     }
@@ -106,7 +106,9 @@ impl Resolved {
         let mut plan = Plan::default();
         let writable = self.of_kind(&[Rule::Write]);
         let writable = writable.filter(|found| found.untrusted_link(untrusted).is_none());
-        plan.writable = writable.map(|found| found.route.real.clone()).collect();
+        plan.writable = writable
+            .map(|found| found.route.real.clone().into())
+            .collect();
 
         let visible = self.visibility(untrusted);
         for (&path, found) in &visible {
@@ -115,7 +117,7 @@ impl Resolved {
         for found in visible.values() {
             for target in &found.linked {
                 plan.visibility
-                    .entry(target.clone())
+                    .entry(target.into())
                     .or_insert(Access::Hidden);
             }
         }
@@ -131,12 +133,12 @@ impl Resolved {
     }
 
     /// The last rule that hides or shows each path.
-    fn visibility(&self, untrusted: &[&Path]) -> BTreeMap<&Path, &Found> {
+    fn visibility(&self, untrusted: &[&Path]) -> BTreeMap<&OsStr, &Found> {
         let rules = self.of_kind(&[Rule::Read, Rule::Hide, Rule::HideSecret]);
         let mut last = BTreeMap::new();
         for found in rules {
             if found.rule != Rule::Read || found.untrusted_link(untrusted).is_none() {
-                last.insert(&*found.route.real, found);
+                last.insert(found.route.real.as_os_str(), found);
             }
         }
         last
@@ -202,12 +204,12 @@ impl Rule {
 
 /// What must not be writable for the hidden paths to stay hidden. That includes the links to them,
 /// since a link that can be removed would no longer hide its target the next time.
-fn hidden_steps<'r>(visible: &BTreeMap<&Path, &'r Found>) -> Vec<&'r Path> {
+fn hidden_steps<'r>(visible: &BTreeMap<&OsStr, &'r Found>) -> Vec<&'r Path> {
     let hidden = visible.values();
     let hidden = hidden.filter(|found| found.rule != Rule::Read && found.must_hold);
     let mut steps = Vec::new();
     for &found in hidden {
-        let has_no_rule = |target: &&PathBuf| !visible.contains_key(target.as_path());
+        let has_no_rule = |target: &&PathBuf| !visible.contains_key(target.as_os_str());
         steps.extend(found.route.steps());
         steps.extend(found.linked.iter().filter(has_no_rule));
     }

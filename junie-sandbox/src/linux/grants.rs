@@ -8,14 +8,14 @@ use std::path::Path;
 use crate::{Access, Plan};
 
 /// What may be read: each of these paths, without the entries that are named for it.
-pub(super) type Readable<'p> = BTreeMap<&'p Path, BTreeSet<&'p OsStr>>;
+pub(super) type Readable<'p> = BTreeMap<&'p OsStr, BTreeSet<&'p OsStr>>;
 
 pub(super) fn readable(plan: &Plan) -> Readable<'_> {
     let root = Path::new("/");
     let mut readable = Readable::new();
     for path in plan.rules().map(|(path, _)| path).chain([root]) {
-        match plan.access(path) {
-            Access::Read => drop(readable.entry(path).or_default()),
+        match plan.access_of_real(path) {
+            Access::Read => drop(readable.entry(path.as_os_str()).or_default()),
             Access::Hidden => leave_out(path, plan, &mut readable),
             Access::Write => {}
         }
@@ -26,8 +26,8 @@ pub(super) fn readable(plan: &Plan) -> Readable<'_> {
 fn leave_out<'p>(hidden: &'p Path, plan: &Plan, readable: &mut Readable<'p>) {
     for step in hidden.ancestors() {
         if let (Some(folder), Some(name)) = (step.parent(), step.file_name())
-            && plan.access(folder) == Access::Read
-            && !readable.entry(folder).or_default().insert(name)
+            && plan.access_of_real(folder) == Access::Read
+            && !readable.entry(folder.as_os_str()).or_default().insert(name)
         {
             // Another hidden path has been this way.
             return;
@@ -61,7 +61,7 @@ mod tests {
         #[test]
         fn exactly_what_is_not_hidden_is_granted(
             visibility in prop::collection::btree_map(
-                path(), prop::sample::select(&[Access::Hidden, Access::Read][..]), 0..12),
+                path().prop_map(PathBuf::into_os_string), prop::sample::select(&[Access::Hidden, Access::Read][..]), 0..12),
             folders in prop::collection::vec(path(), 20),
         ) {
             let plan = Plan { visibility, ..Plan::default() };

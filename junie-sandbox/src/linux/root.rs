@@ -2,7 +2,6 @@
 
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::thread;
 
 use rustix::fs::{Access as Mode, AtFlags, CWD, accessat};
 use rustix::process::geteuid;
@@ -13,29 +12,25 @@ use crate::{Access, Plan};
 /// Root in a container often works in a checkout that another user owns. Without
 /// `CAP_DAC_OVERRIDE`, its child would start and then fail at every step.
 pub(super) fn needs_dac_override(plan: &Plan) -> bool {
-    let has_it = |sets: CapabilitySets| sets.effective.contains(CapabilitySet::DAC_OVERRIDE);
-    if !geteuid().is_root() || !capabilities(None).is_ok_and(has_it) {
+    let has_it = |sets: &CapabilitySets| sets.effective.contains(CapabilitySet::DAC_OVERRIDE);
+    let held = capabilities(None).ok().filter(has_it);
+    let Some(held) = held.filter(|_| geteuid().is_root()) else {
         return false;
-    }
+    };
     let is_foreign = |path: &Path| path.metadata().is_ok_and(|found| found.uid() != 0);
-    plan.writable().any(is_foreign) || loses_access(plan)
+    plan.writable().any(is_foreign) || loses_access(plan, held)
 }
 
-/// Capabilities belong to a thread, so the kernel itself can be asked.
-fn loses_access(plan: &Plan) -> bool {
-    let without_capabilities = || {
-        let none = CapabilitySet::empty();
-        let sets = CapabilitySets {
-            effective: none,
-            permitted: none,
-            inheritable: none,
-        };
-        set_capabilities(None, sets).is_ok() && plan.rules().any(is_out_of_reach)
+/// Capabilities belong to a thread, and it may take up again those that it sets aside. So the kernel
+/// itself can be asked.
+fn loses_access(plan: &Plan, held: CapabilitySets) -> bool {
+    let set_aside = CapabilitySets {
+        effective: CapabilitySet::empty(),
+        ..held
     };
-    thread::scope(|scope| {
-        let trial = thread::Builder::new().spawn_scoped(scope, without_capabilities);
-        trial.is_ok_and(|trial| trial.join().unwrap_or(false))
-    })
+    let loses = set_capabilities(None, set_aside).is_ok() && plan.rules().any(is_out_of_reach);
+    let _ = set_capabilities(None, held);
+    loses
 }
 
 fn is_out_of_reach((path, access): (&Path, Access)) -> bool {

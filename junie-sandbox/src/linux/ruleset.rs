@@ -94,6 +94,7 @@ impl Rules {
         // Tools list the folders above a project. That right cannot stop at a hidden folder.
         self.grant(Path::new("/"), AccessFs::ReadDir.into())?;
         for (path, except) in grants::readable(&without_devices(plan)) {
+            let path = Path::new(path);
             if except.is_empty() || !path.is_dir() {
                 self.grant(path, READ)?;
             } else {

@@ -65,6 +65,18 @@ fn a_path_resolves_as_the_system_would_and_need_not_exist() {
 }
 
 #[test]
+fn every_spelling_of_a_path_has_the_same_access() {
+    for spelling in ["/u/a", "/u/a/", "/u//a", "/u/./a/."] {
+        let hiding = Profile::new().hide([spelling]).plan().unwrap();
+        let writing = Profile::new().write([spelling]).plan().unwrap();
+        for path in ["/u/a", "/u/a/", "//u//a/b", "/u/./a/b/"].map(Path::new) {
+            assert_eq!(hiding.access(path), Access::Hidden, "{spelling} {path:?}");
+            assert_eq!(writing.access(path), Access::Write, "{spelling} {path:?}");
+        }
+    }
+}
+
+#[test]
 fn variables_move_credentials_but_never_hide_the_whole_home() {
     let paths = credential_paths(Path::new("/home/u"), |name| match name {
         "KUBECONFIG" => Some("/k/one:relative:/k/two"),
