@@ -216,7 +216,7 @@ impl Recorder {
         {
             self.summary.settle_cost(&[]);
         }
-        // This write replaces the one with the cost, so it must be as durable.
+        // Only money is worth the wait for the disk: a limit depends on it.
         self.save(match self.progress {
             Progress::CostSettled => Durability::Synced,
             _ => Durability::Scratch,
@@ -232,8 +232,7 @@ impl Recorder {
         if !usage.is_empty() && self.progress != Progress::CostSettled {
             self.progress = Progress::CostSettled;
             self.summary.settle_cost(usage);
-            // Only money is worth the wait for the disk: a limit depends on it.
-            self.save(Durability::Synced);
+            self.save(Durability::Scratch);
         }
     }
 

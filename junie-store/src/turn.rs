@@ -78,6 +78,14 @@ impl OpenTurn {
         let removed = self.temp_dir.as_deref().map_or(Ok(()), files::remove);
         cleanup::after_turn(&self.lock.dir, &secrets, self.clock).and(removed)
     }
+
+    /// Tells the janitor that nothing is left to clean up. Dropping the value does that too, but
+    /// must then wait for the janitor to end.
+    pub fn dismiss_janitor(&mut self) {
+        if let Some(janitor) = &mut self.lock.janitor {
+            let _ = janitor.process.kill();
+        }
+    }
 }
 
 impl Drop for OpenTurn {

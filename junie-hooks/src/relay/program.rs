@@ -71,6 +71,8 @@ impl Relay {
             if kind == Kind::PreToolUse {
                 command = Shell::CURRENT.failing_closed(&command);
                 group.insert("matcher".to_owned(), ".*".into());
+            } else {
+                command = Shell::CURRENT.in_place_of_shell(command);
             }
             let timeout = extra.junie_timeout(kind).as_secs();
             let mut hook = json!({ "type": "command", "command": command, "timeout": timeout });

@@ -67,6 +67,14 @@ impl Shell {
         }
     }
 
+    /// `line`, made to save a process where the shell can become the program.
+    pub(crate) fn in_place_of_shell(self, line: String) -> String {
+        match self {
+            Self::Posix => format!("exec {line}"),
+            Self::Cmd => line,
+        }
+    }
+
     fn quote(self, word: &str) -> Option<String> {
         match self {
             Self::Posix => {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, PipeWriter};
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use libc::pid_t;
@@ -23,14 +23,17 @@ pub(crate) fn signal_of(status: ExitStatus) -> Option<i32> {
     status.signal()
 }
 
-pub(crate) struct Tree(Mutex<Option<Members>>);
+pub(crate) struct Tree {
+    /// `None` after the release.
+    members: Mutex<Option<Members>>,
+    watchdog: Mutex<Watchdog>,
+}
 
 struct Members {
     /// The child's group; at a terminal, where it shares ours, the child alone.
     target: pid_t,
     family: Family,
     state: State,
-    _watchdog: Watchdog,
     _terminal: Option<Terminal>,
 }
 
@@ -74,10 +77,13 @@ impl Tree {
             target,
             family,
             state: State::Running,
-            _watchdog: watchdog,
             _terminal: terminal,
         };
-        Ok((child, Self(Mutex::new(Some(members)))))
+        let tree = Self {
+            members: Mutex::new(Some(members)),
+            watchdog: Mutex::new(watchdog),
+        };
+        Ok((child, tree))
     }
 
     pub(crate) fn signal(&self, signal: Signal) {
@@ -114,14 +120,18 @@ impl Tree {
     }
 
     pub(crate) fn release(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+        locked(&self.watchdog).dismiss();
+        locked(&self.members).take();
     }
 
     /// After the release it does nothing.
     fn with_members<T: Default>(&self, act: impl FnOnce(&mut Members) -> T) -> T {
-        let mut members = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        members.as_mut().map(act).unwrap_or_default()
+        locked(&self.members).as_mut().map(act).unwrap_or_default()
     }
+}
+
+fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
+    value.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Members {

@@ -50,11 +50,16 @@ impl Watchdog {
         let stdin = self.0.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         stdin.write_all(format!("{target}\n").as_bytes())
     }
+
+    /// Its end takes a moment, which only the drop waits for.
+    pub(super) fn dismiss(&mut self) {
+        let _ = self.0.kill();
+    }
 }
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        let _ = self.0.kill();
+        self.dismiss();
         let _ = self.0.wait();
     }
 }

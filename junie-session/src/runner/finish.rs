@@ -76,6 +76,7 @@ impl Runner {
         })
         .await?;
         runner.close_gate(&mut report).await;
+        runner.open_turn.dismiss_janitor();
         let stored = match masked {
             Ok(()) => runner.commit(&report).await,
             Err(error) => Err(error.into()),

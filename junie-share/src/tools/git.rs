@@ -179,10 +179,19 @@ fn list(plan: &Plan<'_>, git: &Path) -> io::Result<String> {
     let user = plan.user;
     let names = ["SystemRoot", "DEVELOPER_DIR"].into_iter();
     let names = names.chain(user.names("GIT_CONFIG_"));
-    let mut git = Command::new(git);
+    let (stdout, writing_end) = io::pipe()?;
+    let (sender, receiver) = mpsc::channel();
+    // It starts first, to be ready by the time that Git has answered.
+    thread::spawn(move || {
+        let mut listing = Vec::new();
+        let read = stdout.take(MAX_LISTING_BYTES).read_to_end(&mut listing);
+        sender.send(read.map(|_| listing))
+    });
+
+    let mut command = Command::new(git);
     #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut git, CREATE_NO_WINDOW);
-    let mut git = git
+    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    let mut git = command
         .args([
             "config",
             "--list",
@@ -197,17 +206,12 @@ fn list(plan: &Plan<'_>, git: &Path) -> io::Result<String> {
         .env("HOME", &user.home)
         .env("XDG_CONFIG_HOME", user.xdg_config())
         .stdin(Stdio::null())
-        .stdout(Stdio::piped())
+        .stdout(writing_end)
         .stderr(Stdio::null())
         .spawn()?;
+    // The listing ends only when this copy of the pipe's writing end has closed too.
+    drop(command);
 
-    let stdout = git.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        let mut listing = Vec::new();
-        let read = stdout.take(MAX_LISTING_BYTES).read_to_end(&mut listing);
-        sender.send(read.map(|_| listing))
-    });
     let listing = receiver.recv_timeout(TIME_LIMIT);
     if listing.is_err() {
         git.kill()?;
