@@ -1,11 +1,12 @@
 //! Gives a session the settings that it remembers, and stores those of this turn.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use junie_assets::ProjectAssets;
 use junie_git::Checkout;
 use junie_scrub::KnownSecrets;
 use junie_store::{SessionSettings, StoredSession};
+use junie_trust::Writable;
 
 use crate::options::Options;
 use crate::sandbox::Sandbox;
@@ -64,9 +65,10 @@ pub(crate) fn refuse_keys(settings: &SessionSettings, keys: &KnownSecrets) -> Re
 pub(crate) fn store(settings: &Settings, sandbox: Option<&Sandbox>) -> Result<(), Error> {
     let project = &settings.options.project;
     // The checkout counts in a read-only turn too, since another session's Junie can write there.
-    let checkout = Checkout::around(project).map_or_else(|| real(project), |found| found.top);
+    let top = Checkout::around(project).map(|found| found.top);
+    let checkout = Writable::new([top.as_ref().unwrap_or(project)]);
     let is_writable = |file: &PathBuf| {
-        leads_through(file, &checkout) || sandbox.is_some_and(|sandbox| sandbox.can_write(file))
+        checkout.may_have_changed(file) || sandbox.is_some_and(|sandbox| sandbox.can_write(file))
     };
     let mut remembered = settings.remembered.clone();
     for (flag, files) in settings_files(settings) {
@@ -97,17 +99,4 @@ fn settings_files(settings: &Settings) -> Vec<(&'static str, Vec<PathBuf>)> {
         files.push(("config", ProjectAssets::settings_paths(project)));
     }
     files
-}
-
-/// Whether `file`, or a link on the way to it, is in `folder`.
-fn leads_through(file: &Path, folder: &Path) -> bool {
-    let links = file.ancestors().filter(|step| step.is_symlink());
-    let places = links.filter_map(Path::parent).chain([file]);
-    places.map(real).any(|place| place.starts_with(folder))
-}
-
-/// The path without links, as far as it exists.
-fn real(path: &Path) -> PathBuf {
-    let real = path.ancestors().find_map(|step| step.canonicalize().ok());
-    real.unwrap_or_else(|| path.to_owned())
 }

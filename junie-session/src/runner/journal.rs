@@ -2,6 +2,7 @@
 
 use std::future::pending;
 use std::mem;
+use std::sync::Arc;
 
 use junie_hooks::{Decision, GateEvent, JudgedCall};
 use junie_protocol::{Content, DeniedCall, Event, Init, Problem, Verdict};
@@ -11,7 +12,6 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::activity::{Activity, WORKING};
-use crate::WarningCode;
 use crate::redactor::Redactor;
 use crate::settings::Settings;
 
@@ -31,15 +31,14 @@ pub(super) struct Journal {
     pub(super) redactor: Redactor,
     /// About how much text `unsent` holds.
     unsent_bytes: usize,
-    fail_on: Vec<WarningCode>,
+    settings: Arc<Settings>,
     approvals: Vec<Value>,
     activity: Option<Activity>,
-    sends_verdicts: bool,
 }
 
 impl Journal {
     pub(super) fn open(
-        settings: &Settings,
+        settings: &Arc<Settings>,
         init: Init,
         recorder: Recorder,
         redactor: Redactor,
@@ -53,9 +52,8 @@ impl Journal {
             fatal_warning: None,
             is_recoverable: false,
             redactor,
-            fail_on: settings.config().fail_on.clone(),
+            settings: Arc::clone(settings),
             approvals,
-            sends_verdicts: settings.options.verdicts,
             activity: settings.options.activity.then(|| Activity::new(&init.uuid)),
         };
         journal.add(vec![Event::Init(init)], 0);
@@ -67,12 +65,7 @@ impl Journal {
         self.recorder.events(&events);
         for event in &events {
             match event {
-                Event::Error(warning)
-                    if self
-                        .fail_on
-                        .iter()
-                        .any(|code| code.as_str() == warning.code) =>
-                {
+                Event::Error(warning) if self.settings.config().fails_on(&warning.code) => {
                     self.fatal_warning.get_or_insert_with(|| warning.clone());
                 }
                 // Junie reports a step when its work is done.
@@ -128,7 +121,7 @@ impl Journal {
             decision: decision.to_string(),
             reason: reason.clone(),
         })];
-        match self.sends_verdicts {
+        match self.settings.options.verdicts {
             true => self.add(verdict, summary.len() + reason.len()),
             false => self.recorder.events(&verdict),
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use junie_checks::Checks;
 use junie_hooks::Gate;
 use junie_process::Command;
+use junie_protocol::Problem;
 use junie_store::{Janitor, OpenTurn, SessionLock, SessionRecords, TurnStart};
 use serde::Deserialize;
 use tokio::sync::OwnedMutexGuard;
@@ -16,6 +17,7 @@ use super::surroundings::{KeylessLauncher, Surroundings};
 use crate::changes::Snapshots;
 use crate::memory::Memory;
 use crate::plan::{Facts, Plan, Task};
+use crate::redactor::Redactor;
 use crate::settings::Settings;
 use crate::{Error, checks, guards, remembered};
 
@@ -70,16 +72,7 @@ impl Preparation {
         let mut command = surroundings.around_junie(self.command()?);
 
         let restriction = surroundings.restriction.clone();
-        let verify_launcher = Arc::new(KeylessLauncher {
-            launcher: Arc::clone(&settings.boundaries.launcher),
-            surroundings,
-        });
-        let checks = Arc::new(checks::of_turn(
-            &settings,
-            &self.facts.vars,
-            &redactor,
-            verify_launcher,
-        ));
+        let checks = self.checks(&redactor, surroundings);
         let gate = self.open_gate(&claim.memory, &checks, &mut snapshots)?;
         if let (Some(janitor), Some(folder)) = (&janitor, gate.as_ref().and_then(Gate::folder)) {
             janitor.remove_later(folder);
@@ -99,17 +92,15 @@ impl Preparation {
         if claim.memory.is_first_turn {
             remembered::store(&settings, self.facts.setup.sandbox.as_ref())?;
         }
-        let mut warnings = [
-            std::mem::take(&mut self.plan.warnings),
-            std::mem::take(&mut claim.lock.warnings),
-            config_warnings,
-            staged.warnings,
-            share_warnings,
-        ]
-        .concat();
-        warnings.retain(|warning| {
-            !self.records.is_repeated_note(warning) || settings.config().fails_on(&warning.code)
-        });
+        let warnings = self.news(
+            [
+                std::mem::take(&mut claim.lock.warnings),
+                config_warnings,
+                staged.warnings,
+                share_warnings,
+            ]
+            .concat(),
+        );
 
         let approvals = self.records.summary().approvals.clone();
         let turn_start = self.turn_start();
@@ -137,6 +128,29 @@ impl Preparation {
             needs_recovery: self.plan.needs_recovery,
         };
         Ok((runner, command))
+    }
+
+    /// The plan's warnings and those of staging, without the notes that an earlier turn gave.
+    fn news(&mut self, of_staging: Vec<Problem>) -> Vec<Problem> {
+        let mut warnings = [std::mem::take(&mut self.plan.warnings), of_staging].concat();
+        warnings.retain(|warning| {
+            !self.records.is_repeated_note(warning)
+                || self.settings.config().fails_on(&warning.code)
+        });
+        warnings
+    }
+
+    fn checks(&self, redactor: &Redactor, surroundings: Surroundings) -> Arc<Checks> {
+        let launcher = Arc::new(KeylessLauncher {
+            launcher: Arc::clone(&self.settings.boundaries.launcher),
+            surroundings,
+        });
+        Arc::new(checks::of_turn(
+            &self.settings,
+            &self.facts.vars,
+            redactor,
+            launcher,
+        ))
     }
 
     fn open_gate(
