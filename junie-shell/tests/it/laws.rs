@@ -1,7 +1,9 @@
 //! What holds of every line.
 
-use junie_shell::{Action, CommandPattern, Dialect, Match, Risk, Shell};
+use junie_shell::{Action, CommandPattern, Match};
 use proptest::prelude::*;
+
+use crate::support::read;
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -12,10 +14,6 @@ const PIECES: &[&str] = &[
 
 fn line() -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(PIECES), 0..10).prop_map(|pieces| pieces.concat())
-}
-
-fn read(line: &str) -> Vec<Action> {
-    Shell::new("/home/pat/shop", "/home/pat").read(line, Dialect::Bash)
 }
 
 proptest! {
@@ -51,11 +49,4 @@ proptest! {
             prop_assert!(!pattern.covers(&action, false) || pattern.catches(&action) == Match::Yes);
         }
     }
-}
-
-#[test]
-fn a_line_that_does_not_parse_keeps_the_commands_before_the_fault() {
-    let actions = read("git push\necho 'open");
-    assert_eq!(actions[0].risk, Some(Risk::Push));
-    assert_eq!(actions[1].unreadable, Some(Risk::Unparsed));
 }
