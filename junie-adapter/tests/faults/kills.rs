@@ -18,7 +18,7 @@ const PROMPT: &str = "Run the command `env > ~/env; sleep 0.01`";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Moment {
-    /// At random, with one rule as the only guard.
+    /// At random, with the default settings.
     Any,
     /// At random, with every guard on, a question and a `verify`.
     AnyWithEveryGuard,
@@ -32,7 +32,7 @@ impl Moment {
         let mut config = every_guard();
         config["policy"]["rules"] = json!([{"run": "sleep", "decision": "ask"}]);
         match self {
-            Self::Any => config = json!({"policy": {"rules": [{"tool": "X", "decision": "deny"}]}}),
+            Self::Any => config = json!({}),
             Self::DuringVerifyAtStop | Self::DuringVerifyAfterTheExit => {
                 config["verify"] = json!("echo $$ > draft; mv draft verifier; exec sleep 600");
             }

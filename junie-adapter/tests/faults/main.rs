@@ -35,10 +35,10 @@ static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 #[tokio::test]
 async fn the_adapter_survives() {
     let is_full = std::env::var("JUNIE_FAULTS").is_ok_and(|size| size == "full");
-    let (kills, sessions, turns) = if is_full {
-        (500, 200, 1000)
+    let (kills, undos, sessions, turns) = if is_full {
+        (500, 300, 200, 1000)
     } else {
-        (15, 12, 30)
+        (15, 3, 12, 30)
     };
     kill(Moment::Any, kills);
     kill(Moment::AnyWithEveryGuard, kills / 3);
@@ -49,7 +49,7 @@ async fn the_adapter_survives() {
     ] {
         kill(moment, kills.div_ceil(25));
     }
-    undo::kill_turns_and_undos(kills / 5);
+    undo::kill_turns_and_undos(undos);
     crowd(sessions).await;
     wear(turns).await;
 }
