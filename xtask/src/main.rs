@@ -50,6 +50,8 @@ enum Task {
         seconds: u32,
         targets: Vec<String>,
     },
+    /// Give each fuzz target each seed once
+    Seeds,
     /// Regenerate the manual's tables, and the npm package's schemas and types
     Codegen,
     /// Regenerate only the page of codes
@@ -77,7 +79,8 @@ fn main() -> Result<()> {
             names,
             flags,
         } => matrix::run(&names, &flags, !no_build),
-        Task::Fuzz { seconds, targets } => fuzz::run(seconds, targets),
+        Task::Fuzz { seconds, targets } => fuzz::explore(seconds, targets),
+        Task::Seeds => fuzz::replay_seeds(),
         Task::Codegen => codes::write_page().and_then(|()| dist::codegen()),
         Task::Codes => codes::write_page(),
         Task::Dist => dist::packages(),
