@@ -111,7 +111,7 @@ fn looks_like(shown: &str, printed: &str) -> bool {
 #[test]
 fn each_command_prints_what_the_guide_shows() {
     if !junie_sandbox::is_available() {
-        return;
+        return junie_fixtures::skip_sandbox_test();
     }
     let world = World::new(Script::new());
     fs::create_dir(world.path("programs")).unwrap();

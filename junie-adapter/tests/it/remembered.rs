@@ -230,7 +230,7 @@ fn a_session_that_a_host_began_read_only_stays_so() {
 #[test]
 fn a_session_of_format_2_stays_read_only() {
     if !junie_sandbox::is_available() {
-        return;
+        return junie_fixtures::skip_sandbox_test();
     }
     let world = World::new(Script::new());
     world

@@ -24,6 +24,7 @@ repository() { git init -q "$1"; put "$1/sub/a" a; git -C "$1" add .
 /// `setup` runs unconfined, in the project. `None` on a kernel without Landlock.
 fn world(setup: &str) -> Option<World> {
     if !junie_sandbox::is_available() {
+        junie_fixtures::skip_sandbox_test();
         return None;
     }
     let world = World::below("/var/tmp", answer());

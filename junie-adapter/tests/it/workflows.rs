@@ -117,7 +117,7 @@ fn real_npm_verifies_a_fix() {
 #[test]
 fn both_jobs_fail_at_a_step_limit_and_so_does_a_review_of_nothing() {
     if !junie_sandbox::is_available() {
-        return;
+        return junie_fixtures::skip_sandbox_test();
     }
     let world = repository(Script::new().stdout(STEP_LIMIT_STREAM));
     // The test passes, so only the step limit can fail the fix.
