@@ -5,6 +5,7 @@
 )]
 
 mod cases;
+mod inputs;
 mod laws;
 mod lists;
 mod own_work;

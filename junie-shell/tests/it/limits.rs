@@ -32,3 +32,13 @@ fn what_a_placeholder_grows_to_is_bounded() {
     assert_eq!(risk(&line(100, 1000)), None);
     assert_eq!(risk(&line(1000, 100_000)), Some(Risk::TooLarge));
 }
+
+#[test]
+fn the_empty_parts_of_a_word_count_each_time_it_is_expanded() {
+    let line = |parts: usize| {
+        let (values, word) = ("a ".repeat(60), "''$empty".repeat(parts));
+        format!("empty=; for name in {values}; do echo {word}; done")
+    };
+    assert_eq!(risk(&line(100)), None);
+    assert_eq!(risk(&line(20_000)), Some(Risk::TooLarge));
+}

@@ -2,7 +2,7 @@
 
 use junie_shell::{CommandPattern, Match, Risk};
 
-use crate::support::{commands, files, read};
+use crate::support::{commands, files, read, risk};
 
 #[test]
 fn a_line_that_does_not_parse_keeps_the_commands_before_the_fault() {
@@ -61,4 +61,44 @@ fn only_the_word_right_after_a_bare_option_may_be_its_value() {
 fn prose_addresses_and_regexes_are_no_paths() {
     let line = r"tool 'two words' https://example.invalid/a '\d+' @body.json";
     assert_eq!(files(line), ["/home/pat/shop/body.json"]);
+}
+
+#[test]
+fn quotes_in_a_fallback_are_read_as_bash_reads_them() {
+    let pushes = |line| commands(line).contains(&"git push".to_owned());
+    assert!(pushes("echo ${name:-$(git push)}"));
+    assert!(pushes(r#"echo "${name:-"}$(git push)"}""#));
+    assert!(!pushes("echo ${name:-'$(git push)'}"));
+    assert_eq!(risk("echo ${name:-'$(git push)'}"), None);
+}
+
+#[test]
+fn printf_prints_its_format_only_if_that_has_no_placeholder() {
+    assert_eq!(commands("cat $(printf a)").last().unwrap(), "cat a");
+    let actions = read("cat $(printf a%s)");
+    assert!(!actions.last().unwrap().files[0].location.path.is_known());
+}
+
+#[test]
+fn a_checkout_is_a_plain_revert_only_without_another_source() {
+    let is_revert = |line| read(line)[0].discard.is_some();
+    assert!(is_revert("git checkout -- a.txt"));
+    assert!(is_revert("git checkout HEAD -- a.txt"));
+    assert!(!is_revert("git checkout main -- a.txt"));
+    assert!(!is_revert("git checkout --theirs a.txt"));
+}
+
+#[test]
+fn a_pattern_after_checkout_means_files() {
+    for line in ["git checkout '*'", "git checkout ma?n"] {
+        assert!(risk(line).is_some(), "{line}");
+    }
+    assert_eq!(risk("git checkout main"), None);
+}
+
+#[test]
+fn a_scripts_arguments_are_its_files_except_its_settings() {
+    let mentions = |line| files(line).contains(&"/home/pat/shop/.env".to_owned());
+    assert!(mentions("python app.py .env"));
+    assert!(!mentions("python app.py --env-file .env"));
 }
