@@ -108,11 +108,14 @@ fn live_checks_pass_and_leave_only_clean_transcripts() {
             .contains("ready")
     );
     assert!(files_containing(world.path("tmp"), KEY).is_empty());
-    assert_eq!(
-        [world.path("tmp"), world.path("project")]
-            .map(|folder| fs::read_dir(folder).unwrap().count()),
-        [1, 0]
-    );
+    // On Windows, Junie's own scratch folder `junie` lies there too.
+    let left = |folder| -> Vec<_> {
+        let entries = fs::read_dir(world.path(folder)).unwrap();
+        let names = entries.map(|entry| entry.unwrap().file_name());
+        names.filter(|name| name != "junie").collect()
+    };
+    let left = [left("tmp"), left("project")];
+    assert_eq!([left[0].len(), left[1].len()], [1, 0], "{left:?}");
 }
 
 #[test]

@@ -115,3 +115,16 @@ fn the_call_past_the_limit_does_not_run_and_fails_the_turn() {
         );
     }
 }
+
+#[test]
+fn a_missing_sandbox_is_reported_in_the_first_turn_only() {
+    let world = World::new(Script::new());
+    let warns = || {
+        world
+            .turn(&["go"])
+            .ok()
+            .stdout
+            .contains("junie_sandbox_off")
+    };
+    assert_eq!([warns(), warns()], [!junie_sandbox::is_available(), false]);
+}

@@ -5,7 +5,7 @@ use junie_session::env::{Platform, Vars};
 use junie_session::hooks::{HandlerError, HookEvent, HookHandler, HookInput, HookOutput, Relay};
 use junie_session::{Config, Event, Session, SessionBuilder, async_trait};
 
-use crate::world::{BIN, KEY, World};
+use crate::world::{BIN, KEY, World, is_about_this_system};
 
 enum OnWrite {
     Pass,
@@ -48,7 +48,9 @@ async fn write(configure: impl FnOnce(SessionBuilder) -> SessionBuilder) -> Opti
         .unwrap();
     let mut denial = None;
     while let Some(event) = turn.next_event().await {
-        if let Event::Error(problem) = event {
+        if let Event::Error(problem) = event
+            && !is_about_this_system(&problem.code)
+        {
             assert_eq!(problem.code, "junie_tool_denied");
             denial = Some(problem.message);
         }

@@ -359,7 +359,7 @@ fn a_bad_regex_starts_no_turn() {
 fn pushing() -> World {
     let script = Script::new()
         .session()
-        .tool(ToolCall::bash("echo one; echo two"));
+        .tool(ToolCall::bash("echo one&& echo two"));
     World::new(
         script
             .tool(ToolCall::bash("git push origin main"))
@@ -383,7 +383,7 @@ fn verbose_shows_outputs_and_verdicts_and_quiet_only_the_answer() {
         .run(&["run", "go", "--preset=guarded", "--verbose"])
         .ok();
     for shown in [
-        "✓ allowed Bash `echo one; echo two`",
+        "✓ allowed Bash `echo one&& echo two`",
         "│ two",
         "✗ denied Bash",
     ] {

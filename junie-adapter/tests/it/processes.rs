@@ -175,7 +175,11 @@ fn direct_mode_resumes_only_what_a_stream_began() {
 #[test]
 fn direct_mode_keeps_junies_text_out_of_the_events() {
     let ran = World::new(Script::new())
-        .turn(&["--mode=direct", "Reply with the word hello"])
+        .turn(&[
+            "--mode=direct",
+            "--sandbox=off",
+            "Reply with the word hello",
+        ])
         .ok();
     let kind = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["type"].take();
     assert_eq!(

@@ -22,7 +22,8 @@ fn a_second_run_resumes_the_first() {
             if word == "\"…\"" {
                 "What word?"
             } else {
-                word
+                // A path of Windows stands in quotes.
+                word.trim_matches('"')
             }
         })
         .collect();

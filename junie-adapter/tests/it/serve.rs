@@ -4,7 +4,7 @@ use junie_fixtures::{Place, Script, basic_vars, files_containing, is_alive, wait
 use serde_json::{Value, json};
 
 use crate::server::Server;
-use crate::world::{KEY, World, wait};
+use crate::world::{KEY, World, is_about_this_system, wait};
 
 fn tasks(world: &World) -> Vec<String> {
     world
@@ -240,6 +240,7 @@ fn start_is_laid_over_its_config_and_an_unknown_field_warns() {
     let warnings: Vec<_> = lines
         .iter()
         .filter(|line| line["event"]["type"] == "error")
+        .filter(|line| !is_about_this_system(line["event"]["data"]["code"].as_str().unwrap()))
         .collect();
     assert!(warnings.len() == 1 && warnings[0].to_string().contains("`colour`"));
     let run = &world.fake.runs()[0];

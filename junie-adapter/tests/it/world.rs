@@ -208,6 +208,12 @@ impl Ran {
             .filter(|event| event["data"]["fatal"] == fatal);
         errors
             .map(|event| event["data"]["code"].as_str().unwrap().to_owned())
+            .filter(|code| !is_about_this_system(code))
             .collect()
     }
+}
+
+/// Whether it is the warning that every first turn gets on a system without a sandbox.
+pub(crate) fn is_about_this_system(code: &str) -> bool {
+    code == "junie_sandbox_off" && !junie_sandbox::is_available()
 }

@@ -84,7 +84,12 @@ impl Machine {
 
     /// A staged file, with `~` for the real home.
     pub(crate) fn staged(&self, file: &str) -> String {
-        let text = fs::read_to_string(self.session.home().join(file)).unwrap();
+        // The home's `.cargo` is only a link, which Windows may be unable to make.
+        let file = match file.strip_prefix(".cargo/") {
+            Some(name) => Path::new(self.env().get("CARGO_HOME").unwrap()).join(name),
+            None => self.session.home().join(file),
+        };
+        let text = fs::read_to_string(file).unwrap();
         text.replace(self.home.to_str().unwrap(), "~")
     }
 
