@@ -123,3 +123,19 @@ fn lock(path: &Path, take: impl FnOnce(&File) -> std::io::Result<()>) -> Result<
     };
     open_and_take().map_err(Error::io("lock", path))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_ends_although_a_copy_of_its_file_is_still_open() {
+        let state = tempfile::tempdir().unwrap();
+        let archive = Archive::at(state.path());
+        let lock = archive.own_contents().unwrap();
+        let _copy = lock.0.try_clone().unwrap();
+        assert!(archive.try_own_contents().is_none());
+        drop(lock);
+        assert!(archive.try_own_contents().is_some());
+    }
+}

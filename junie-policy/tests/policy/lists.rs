@@ -314,3 +314,11 @@ fn an_allowing_entry_covers_no_more_than_it_says() {
         ],
     );
 }
+
+#[test]
+fn the_scope_after_junies_own_name_for_a_tool_is_a_path() {
+    let judge = judge(json!({ "deny": ["open_entire_file(./secrets/**)"] }));
+    let decision = |path| on_file(&judge, "open_entire_file", path);
+    assert_eq!(decision("src/../secrets/a"), Some(Deny));
+    assert_eq!(decision("src/a"), None);
+}

@@ -19,6 +19,7 @@ const OWN: &[&str] = &[
     "out_1.txt",
     "out_2.txt",
     "util",
+    "Probe.md",
 ];
 const USERS: &[&str] = &["src", "src/users.py", "src/util", "notes_1.txt", "probe.md"];
 
@@ -79,6 +80,8 @@ fn its_own_work_is_discarded_with_no_question() {
             "git -C src restore edited.py",
             "git clean -fd probe",
             "rm -rf probe/ build /tmp/a out_*.txt",
+            // The user's `probe.md` is another file where both names exist.
+            "rm -rf Probe.md",
             "cd probe && rm -r app",
             "git stash; git stash pop; rm -rf probe",
             "mkdir -p fresh/a && touch fresh/a/b; rm -rf fresh",
@@ -187,6 +190,18 @@ fn the_shell_may_keep_its_folder() {
         None
     );
     assert_eq!(after(&["make && cd src"; 20]), None);
+}
+
+#[test]
+fn a_question_that_only_an_earlier_cd_caused_says_so() {
+    let (judge, mut folders) = (judge(false), ShellFolders::default());
+    judge.follow(&mut folders, "Bash", &json!({ "command": "cd /etc" }));
+    let blames_cd = |line| {
+        let verdict = judge.judge_in(&folders, "Bash", &json!({ "command": line }));
+        verdict.ruling.unwrap().reason.contains("an earlier `cd`")
+    };
+    assert!(blames_cd("touch a"));
+    assert!(!blames_cd("git push"));
 }
 
 #[derive(Debug)]

@@ -70,7 +70,7 @@ fn the_rule_that_a_remedy_names_allows_the_call() {
         let rule: Rule = serde_json::from_value(json!({key: value, "decision": "allow"})).unwrap();
         assert!(runs(&judge.rules([rule]).judge(tool, &input)), "{remedy}");
     }
-    let remedy = |line| {
+    let remedy = |line: &str| {
         bash(&preset(Preset::Guarded), line)
             .ruling
             .unwrap()
@@ -83,4 +83,12 @@ fn the_rule_that_a_remedy_names_allows_the_call() {
         2
     );
     assert_eq!(remedy("$program"), "--preset none");
+    let pushes: String = (1..9).map(|at| format!("git push remote{at};")).collect();
+    assert_eq!(remedy(&pushes).matches("the rule").count(), 5);
+}
+
+#[test]
+fn no_rule_is_offered_for_a_name_that_a_glob_would_read_as_a_pattern() {
+    let verdict = preset(Preset::Guarded).judge("Read", &json!({ "path": "[id]/.env" }));
+    assert_eq!(verdict.ruling.unwrap().remedy.unwrap(), "--preset none");
 }

@@ -521,6 +521,7 @@ fn an_allowing_wildcard_does_not_reach_protected_files() {
         ("**/*.json", "touch .oo.config.json", Ask),
         ("*.yaml", "touch ci/junie.yaml", Ask),
         ("api/**", "cat api/.env", Ask),
+        (".e*", "cat .env", Ask),
         ("~/**", "cat ~/.ssh/config", Ask),
         ("~/drafts/[!a]*", "rm -r ~/drafts/*", Ask),
         ("~/drafts/?", "rm -r ~/drafts/a/*", Allow),

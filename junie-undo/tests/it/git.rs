@@ -166,9 +166,19 @@ fn a_dot_git_that_points_elsewhere_is_reported() {
     ));
     let outcome = world.turn("echo 'gitdir: ../.git' > linked/.git; mv nested/.git nested/other; ln -s other nested/.git");
     assert_eq!(outcome.git_programs, ["linked/.git", "nested/.git"]);
+    assert!(outcome.programs_message().unwrap().contains("linked/.git"));
     world.undo();
     assert_eq!(
         world.project.sh("git -C linked branch --show-current"),
         "linked\n"
     );
+}
+
+#[test]
+fn a_setting_on_its_sections_line_is_reverted_without_the_section() {
+    let world = World::new(&format!("touch a; {COMMIT_ALL}"));
+    world.turn(r"printf '[alias] x = !evil\n\tst = status\n' >> .git/config");
+    world.undo();
+    let aliases = world.project.sh("git config --local --get-regexp ^alias");
+    assert_eq!(aliases, "alias.st status\n");
 }

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 #![allow(clippy::panic, clippy::unwrap_used)]
 
+mod diffs;
 mod git;
 mod laws;
 mod own_work;

@@ -130,3 +130,23 @@ fn what_will_be_destroyed_is_saved_first() {
     let back = format!("rm -r new; cp -R '{}/.' .; cat new/*", saved.display());
     assert_eq!(world.project.sh(&back), "typed\ntyped\n");
 }
+
+#[test]
+fn a_new_file_in_the_place_of_the_users_is_not_the_turns_own() {
+    let work = "echo x > new; mv new untracked";
+    check(&world(), work, &[], &["rm untracked"]);
+}
+
+#[test]
+fn nothing_may_be_reverted_in_the_middle_of_a_merge() {
+    let work = "echo x >> clean; git rev-parse HEAD > .git/MERGE_HEAD";
+    check(&world(), work, &[], &["restore clean"]);
+}
+
+#[test]
+fn what_is_too_large_to_save_in_time_is_not_discarded_unasked() {
+    // Sparse files of 9 MiB. One is small enough, and all together are not.
+    let work =
+        "mkdir big; for n in $(seq 29); do dd if=/dev/null of=big/$n bs=1048576 seek=9; done";
+    check(&World::new(""), work, &["rm big/1"], &["rm big"]);
+}

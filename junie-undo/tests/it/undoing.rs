@@ -2,7 +2,7 @@ use std::fs;
 
 use junie_undo::{Access, Error, Obstacle, Options, Turns};
 
-use crate::world::{COMMIT_ALL, KEY, World, force, listed};
+use crate::world::{COMMIT_ALL, KEY, Scratch, World, force, listed};
 
 fn paths(world: &World, turns: Turns) -> Vec<String> {
     let diff = world.session().diff(turns).unwrap();
@@ -210,4 +210,25 @@ fn a_key_is_undone_and_never_redone() {
     world.undo();
     assert_eq!(world.project.read("a"), "plain\n");
     assert!(!world.state.holds(KEY));
+}
+
+#[test]
+fn a_turn_in_another_checkout_is_no_obstacle() {
+    let (world, elsewhere) = (World::new(""), Scratch::new());
+    let mut turn = world.next_turn();
+    turn.project = elsewhere.path().to_owned();
+    let _other = world.open("other", turn);
+    world.turn("touch a");
+    assert_eq!(listed(&world.undo()), ["deleted a"]);
+}
+
+#[test]
+fn a_refusal_names_each_obstacle_and_the_way_on() {
+    let obstacles = [
+        Obstacle::ChangedSince(vec!["a".to_owned()]),
+        Obstacle::NoClosingSnapshot,
+    ];
+    let message = Obstacle::explain(&obstacles);
+    assert!(obstacles.iter().all(|it| message.contains(&it.to_string())));
+    assert!(message.contains("`--force`"), "{message}");
 }
