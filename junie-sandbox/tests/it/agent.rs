@@ -55,6 +55,31 @@ async fn check_project(scratch: &Scratch, project: &str, allowed: &[&str], denie
 }
 
 #[tokio::test]
+async fn a_file_that_is_needed_later_is_shown_unless_the_user_hid_that_file() {
+    let Some(scratch) = scratch("put private/needed private/named") else {
+        return;
+    };
+    let config = json!({ "hide": ["../private", "../private/named"] });
+    let mut sandbox = plan(config, layout(&scratch, "main")).await.unwrap();
+    let files = scratch.paths(["private/needed", "private/named"]);
+    assert!(sandbox.is_hidden(&files[0]));
+    sandbox.add(&files, &[]).unwrap();
+    assert_eq!(files.map(|file| sandbox.is_hidden(&file)), [false, true]);
+}
+
+#[tokio::test]
+async fn no_program_is_trusted_in_a_folder_that_the_user_opened() {
+    let Some(scratch) = scratch("put out/program closed/program") else {
+        return;
+    };
+    let config = json!({ "write": ["../out"] });
+    let sandbox = plan(config, layout(&scratch, "main")).await.unwrap();
+    let programs = scratch.paths(["out/program", "closed/program"]);
+    let is_trusted = |path: PathBuf| sandbox.distrusted().check("the program", &path).is_ok();
+    assert_eq!(programs.map(is_trusted), [false, true]);
+}
+
+#[tokio::test]
 async fn a_subfolder_gets_its_whole_checkout_and_no_more() {
     let Some(scratch) = scratch("put outside") else {
         return;

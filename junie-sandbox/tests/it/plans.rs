@@ -25,6 +25,29 @@ fn nothing_can_be_hidden_in_a_writable_folder() {
 }
 
 #[test]
+fn a_secret_that_links_into_a_writable_folder_needs_a_rule_of_its_own() {
+    let scratch = Scratch::new("put open/id; mkdir .ssh; ln -s ../open/id .ssh/id");
+    let profile = Profile::new()
+        .write([scratch.path("open")])
+        .hide_secrets([scratch.path(".ssh")]);
+    let refused = profile.plan();
+    assert!(
+        matches!(&refused, Err(Error::HiddenInWritable { hidden, .. }) if hidden.ends_with("open/id")),
+        "{refused:?}"
+    );
+    assert!(profile.read([scratch.path("open/id")]).plan().is_ok());
+}
+
+#[test]
+fn a_secret_that_links_to_something_public_hides_nothing() {
+    for public in ["/dev/null", "/nix/store/abc-netrc", "/gnu/store/abc-netrc"] {
+        let scratch = Scratch::new(&format!("ln -s {public} .netrc"));
+        let plan = Profile::new().hide_secrets([scratch.path(".netrc")]).plan();
+        assert_eq!(plan.unwrap(), Profile::new().plan().unwrap(), "{public}");
+    }
+}
+
+#[test]
 fn a_link_that_a_child_could_have_made_opens_nothing() {
     let scratch = Scratch::new(
         "put secret/key public/a open/real/a earlier/a
