@@ -82,6 +82,8 @@ fn its_own_work_is_discarded_with_no_question() {
             "rm -rf probe/ build /tmp/a out_*.txt",
             // The user's `probe.md` is another file where both names exist.
             "rm -rf Probe.md",
+            // On a disk that ignores letter case, this is its own `out_1.txt`.
+            "rm -rf OUT_1.txt",
             "cd probe && rm -r app",
             "git stash; git stash pop; rm -rf probe",
             "mkdir -p fresh/a && touch fresh/a/b; rm -rf fresh",
@@ -202,6 +204,7 @@ fn a_question_that_only_an_earlier_cd_caused_says_so() {
     };
     assert!(blames_cd("touch a"));
     assert!(!blames_cd("git push"));
+    assert!(!blames_cd("rm -rf /home/pat/code/shop/probe"));
 }
 
 #[derive(Debug)]

@@ -1,6 +1,6 @@
 //! What single forms of syntax mean.
 
-use junie_shell::{CommandPattern, Match, Risk};
+use junie_shell::{CommandPattern, Match, Origin, Risk};
 
 use crate::support::{commands, files, read, risk};
 
@@ -101,4 +101,19 @@ fn a_scripts_arguments_are_its_files_except_its_settings() {
     let mentions = |line| files(line).contains(&"/home/pat/shop/.env".to_owned());
     assert!(mentions("python app.py .env"));
     assert!(!mentions("python app.py --env-file .env"));
+}
+
+#[test]
+fn a_value_keeps_the_origin_of_its_least_trusted_part() {
+    let origin = |line| read(line).pop().unwrap().command.unwrap().args[0].origin;
+    assert_eq!(origin("touch ${OUT:-dist}"), Origin::Inherited);
+    assert_eq!(origin("touch $(ls src)"), Origin::Listing);
+    assert_eq!(origin("touch $(ls $FOLDER)"), Origin::Inherited);
+}
+
+#[test]
+fn quotes_stop_a_wildcard_in_bash_and_not_in_powershell() {
+    let is_pattern = |line| read(line)[0].files[0].location.path.is_pattern;
+    assert!(!is_pattern("cat '.en*'"));
+    assert!(is_pattern("PS> Get-Content '.en*'"));
 }
