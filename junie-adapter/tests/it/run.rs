@@ -126,7 +126,7 @@ fn each_stream_case_has_its_stated_result() {
                 .count()
         };
 
-        assert_eq!(ran.code, Some(i32::from(!expect.ok)), "{name}");
+        assert_eq!(ran.code, Some(i32::from(!expect.ok)), "{name}: {ran:#?}");
         assert_eq!(ran.codes(true).len(), usize::from(!expect.ok), "{name}");
         assert!(
             if expect.ok || expect.stored {
